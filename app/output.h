@@ -1,0 +1,33 @@
+#pragma once
+
+#include "core/base/progress.h"
+
+#include <nlohmann/json.hpp>
+
+#include <string>
+#include <string_view>
+
+namespace bouncescope {
+
+/// Writes a result to standard output. Throws if that is closed or full.
+void printResult(std::string_view text);
+void printJson(const nlohmann::ordered_json& json);
+
+/// Shows a percentage on standard error if that is a terminal. While one exists, Ctrl+C cancels the
+/// work instead of killing the program, so that no draft file is left behind.
+class ConsoleProgress {
+public:
+    explicit ConsoleProgress(std::string activity);
+    ~ConsoleProgress();
+    ConsoleProgress(const ConsoleProgress&) = delete;
+    ConsoleProgress& operator=(const ConsoleProgress&) = delete;
+
+    /// For one thread at a time.
+    [[nodiscard]] Progress callback();
+
+private:
+    std::string activity_;
+    int shownPercent_ = 0;
+};
+
+} // namespace bouncescope

@@ -1,0 +1,53 @@
+#include "app/scenario_options.h"
+
+#include "core/base/error.h"
+#include "core/scenario/scenario_file.h"
+#include "core/scenario/settings.h"
+
+#include <spdlog/spdlog.h>
+
+namespace bouncescope {
+
+void ScenarioOptions::addTo(CLI::App& command) {
+    command
+        .add_option("--set", assignments_,
+                    "Change a setting at time zero (repeatable); see 'list --settings'")
+        ->type_name("KEY=VALUE")
+        ->allow_extra_args(false);
+    for (const std::string name : {"kernel", "platform", "cmdline", "cpus", "memory"}) {
+        const std::string key = "machine." + name;
+        const std::string option = "--" + name;
+        const auto remember = [this, key, option](const std::string& value) {
+            shorthands_.push_back({option, {key, value}});
+        };
+        command.add_option_function<std::string>(option, remember, "Short for --set " + key + "=VALUE")
+            ->type_name("VALUE")
+            ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
+    }
+}
+
+void ScenarioOptions::applyTo(Scenario& scenario) const {
+    std::string option;
+    try {
+        for (const Shorthand& shorthand : shorthands_) {
+            option = shorthand.option;
+            applySetting(scenario, shorthand.assignment);
+        }
+        option = "--set";
+        for (const std::string& text : assignments_) {
+            applySetting(scenario, parseAssignment(text));
+        }
+    } catch (const InputError& error) {
+        throw InputError(option, 0, error.what());
+    }
+}
+
+Scenario ScenarioOptions::load(const std::string& nameOrPath) const {
+    Scenario scenario = nameOrPath.empty() ? Scenario{} : loadScenario(nameOrPath);
+    applyTo(scenario);
+    spdlog::info("kernel {} on {}, command line \"{}\"", scenario.machine.kernel, scenario.machine.platform,
+                 scenario.machine.cmdline);
+    return scenario;
+}
+
+} // namespace bouncescope

@@ -1,0 +1,53 @@
+#pragma once
+
+#include "core/base/units.h"
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace bouncescope {
+
+/// The one place that reads users' text. It streams, unpacks gzip, turns UTF-16 into UTF-8, drops a
+/// byte-order mark, and takes LF, CRLF or CR as a line's end. Every failure is an InputError.
+class InputFile {
+public:
+    static constexpr Bytes longestLine = 1_MiB;
+
+    /// "-" is standard input. `limit` bounds the unpacked size.
+    InputFile(const std::string& path, Bytes limit);
+    /// Reads `content`, which must outlive this object.
+    InputFile(std::string name, std::string_view content, Bytes limit);
+    ~InputFile();
+    InputFile(InputFile&& other) noexcept;
+
+    [[nodiscard]] const std::string& name() const { return name_; }
+    /// Up to `size` of the bytes that come next, without taking them.
+    std::string_view peek(std::size_t size);
+    /// Valid until the next call.
+    std::optional<std::string_view> nextLine();
+    /// Of the line last returned, from 1.
+    [[nodiscard]] std::size_t lineNumber() const { return lineNumber_; }
+    /// Whether the line last returned had an end; if not, the file may have been cut short.
+    [[nodiscard]] bool lineEnded() const { return lineEnded_; }
+    /// Everything left, line ends unchanged.
+    std::string readAll();
+    /// From 0 to 1; always 0 for a pipe.
+    [[nodiscard]] double progress() const;
+
+private:
+    class Decoder;
+    bool fill();
+
+    std::string name_;
+    Bytes limit_;
+    std::unique_ptr<Decoder> decoder_;
+    std::string buffer_;
+    std::size_t position_ = 0;
+    Bytes total_;
+    std::size_t lineNumber_ = 0;
+    bool lineEnded_ = true;
+};
+
+} // namespace bouncescope

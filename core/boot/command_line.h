@@ -1,0 +1,59 @@
+#pragma once
+
+#include "core/base/units.h"
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace bouncescope {
+
+enum class ForceMode { Default, Force, NoForce };
+
+/// One `swiotlb=` option, as the kernel reads it.
+struct SwiotlbOption {
+    std::string value;                      ///< as written, after the "="
+    std::optional<std::uint64_t> slotCount; ///< before any rounding
+    std::optional<std::uint64_t> areas;
+    ForceMode mode = ForceMode::Default;
+    std::string ignored; ///< the tail that the kernel makes nothing of
+};
+
+/// The options that bear on the pool.
+struct CommandLine {
+    std::vector<SwiotlbOption> swiotlb;
+    bool iommuOff = false;
+    bool iommuSoft = false;
+    std::optional<std::uint64_t> cpuLimit;     ///< nr_cpus=
+    std::optional<std::uint64_t> possibleCpus; ///< possible_cpus=
+    std::optional<Bytes> addressLimit;         ///< mem=
+
+    /// `noforce` wins over `force`, in any order.
+    [[nodiscard]] ForceMode mode() const;
+    [[nodiscard]] bool has(ForceMode wanted) const;
+    /// The last of each that was given.
+    [[nodiscard]] std::optional<std::uint64_t> slotCount() const;
+    [[nodiscard]] std::optional<std::uint64_t> areas() const;
+};
+
+/// Splits at blanks outside double quotes, and keeps the quotes.
+std::vector<std::string_view> commandLineWords(std::string_view text);
+/// The words that are the kernel's: those before a lone "--".
+std::vector<std::string_view> kernelWords(std::string_view text);
+CommandLine parseCommandLine(std::string_view text, bool kernelHasAreas);
+
+/// What one canonical `swiotlb=` option should say.
+struct SwiotlbChoice {
+    std::optional<std::uint64_t> slotCount;
+    std::optional<std::uint64_t> areas;
+    ForceMode mode = ForceMode::Default;
+};
+
+SwiotlbChoice swiotlbChoiceOf(std::string_view text);
+/// "swiotlb=65536,4,force", or nothing if the choice is all defaults.
+std::string swiotlbOptionText(const SwiotlbChoice& choice);
+/// Replaces every `swiotlb=` option by one, and leaves the other words alone.
+std::string withSwiotlb(std::string_view text, const SwiotlbChoice& choice);
+
+} // namespace bouncescope

@@ -1,0 +1,29 @@
+find_package(Qt6 REQUIRED COMPONENTS Test)
+find_package(rapidcheck REQUIRED)
+
+add_library(bouncescope_test_support OBJECT)
+bouncescope_sources(bouncescope_test_support support)
+target_link_libraries(bouncescope_test_support PUBLIC bouncescope_core Qt6::Test Qt6::Widgets rapidcheck)
+target_compile_definitions(bouncescope_test_support PRIVATE
+    BOUNCESCOPE_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+    BOUNCESCOPE_PROGRAM="$<TARGET_FILE:bouncescope>")
+
+# One program a layer. Each NAME_test.cpp registers a suite, which is the CTest test LAYER.NAME.
+function(bouncescope_test_program layer library)
+    add_executable(${layer}_tests)
+    bouncescope_sources(${layer}_tests ${layer})
+    set_target_properties(${layer}_tests PROPERTIES AUTOMOC ON)
+    target_link_libraries(${layer}_tests PRIVATE bouncescope_test_support ${library})
+    file(GLOB_RECURSE suites CONFIGURE_DEPENDS "${layer}/*_test.cpp")
+    foreach(suite IN LISTS suites)
+        string(REGEX REPLACE ".*/(.*)_test.cpp" "\\1" name "${suite}")
+        add_test(NAME ${layer}.${name} COMMAND ${layer}_tests ${name})
+        set_tests_properties(${layer}.${name} PROPERTIES TIMEOUT 900)
+    endforeach()
+endfunction()
+
+bouncescope_test_program(core bouncescope_core)
+bouncescope_test_program(ui bouncescope_ui)
+bouncescope_test_program(app bouncescope_core)
+add_dependencies(app_tests bouncescope)
+add_dependencies(ui_tests bouncescope)

@@ -1,0 +1,10 @@
+# Script mode: writes OUTPUT, a list of initialisers that holds each of FILES (relative to ROOT).
+set(text "")
+foreach(name IN LISTS FILES)
+    file(READ "${ROOT}/${name}" hex HEX)
+    string(LENGTH "${hex}" digits)
+    math(EXPR size "${digits} / 2")
+    string(REGEX REPLACE "(..)" "\\\\x\\1" escaped "${hex}")
+    string(APPEND text "Resource{\"${name}\", {\"${escaped}\", ${size}}},\n")
+endforeach()
+file(WRITE "${OUTPUT}" "${text}")

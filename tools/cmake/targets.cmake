@@ -1,0 +1,18 @@
+# Gives a target the project's warnings and every source file under the given folders.
+# In a unity build each folder is one translation unit, so Qt's headers are read once a folder.
+function(bouncescope_sources target)
+    foreach(folder IN LISTS ARGN)
+        file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${folder}/*.cpp" "${folder}/*.h")
+        target_sources(${target} PRIVATE ${sources})
+        foreach(source IN LISTS sources)
+            cmake_path(GET source PARENT_PATH parent)
+            cmake_path(GET parent FILENAME group)
+            set_source_files_properties("${source}" PROPERTIES UNITY_GROUP "${group}")
+        endforeach()
+    endforeach()
+    set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+    target_include_directories(${target} PUBLIC "${PROJECT_SOURCE_DIR}")
+    target_compile_options(${target} PRIVATE
+        -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wnon-virtual-dtor
+        -Wno-missing-field-initializers)
+endfunction()
