@@ -58,7 +58,7 @@ const Theme& Theme::light() {
 }
 
 const Theme& Theme::of(const QPalette& palette) {
-    return palette.color(QPalette::WindowText).lightness() > 128 ? dark() : light();
+    return palette.color(QPalette::Active, QPalette::WindowText).lightness() > 128 ? dark() : light();
 }
 
 QColor Theme::colorOf(Direction direction, BufferRole role) const {

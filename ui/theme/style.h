@@ -1,0 +1,14 @@
+#pragma once
+
+#include "ui/theme/theme.h"
+
+namespace bouncescope {
+
+/// Muted text is the PlaceholderText role and the accent is Link, so a label that picks one with
+/// setForegroundRole() follows the theme by itself.
+QPalette paletteOf(const Theme& theme);
+
+/// Gives the whole application the flat style, the font and this theme's palette.
+void applyTheme(const Theme& theme);
+
+} // namespace bouncescope
