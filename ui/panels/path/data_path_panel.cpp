@@ -1,0 +1,137 @@
+#include "ui/panels/path/data_path_panel.h"
+
+#include "ui/paint/canvas.h"
+#include "ui/paint/header_note.h"
+#include "ui/panels/path/path_painter.h"
+
+#include <QAbstractButton>
+#include <QEvent>
+#include <QPainter>
+
+#include <cmath>
+
+namespace bouncescope {
+namespace {
+
+/// Lies over a painted pill, to give it focus, clicks and a name.
+class PillButton : public QAbstractButton {
+public:
+    explicit PillButton(QWidget* parent) : QAbstractButton(parent) {
+        setFocusPolicy(Qt::TabFocus);
+        setCursor(Qt::PointingHandCursor);
+        setAttribute(Qt::WA_Hover);
+    }
+
+protected:
+    void paintEvent(QPaintEvent* /*event*/) override {
+        if (hasFocus() || underMouse()) {
+            QPainter painter(this);
+            const Canvas canvas(painter, Theme::of(palette()));
+            canvas.box(rect(), height(), {}, hasFocus() ? canvas.theme.text : canvas.theme.accent);
+        }
+    }
+};
+
+} // namespace
+
+DataPathPanel::DataPathPanel(QWidget* parent) : QWidget(parent) {
+    setAccessibleName("Data path");
+    for (std::size_t step = 0; step < pathStepCount; ++step) {
+        auto* pill = new PillButton(this);
+        pill->setText(toQt(pathStepNames.at(step)));
+        pill->setAccessibleName(QString("Phase %1: %2").arg(step + 1).arg(pill->text()));
+        connect(pill, &QAbstractButton::clicked, this,
+                [this, step] { emit phaseChosen(static_cast<int>(step)); });
+        pills_.at(step) = pill;
+    }
+    clearRequest();
+}
+
+void DataPathPanel::showRequest(const Run& run, const RequestDetail& detail, const Instant& instant) {
+    showScene(pathSceneOf(run, detail, instant));
+}
+
+void DataPathPanel::clearRequest() {
+    showScene(idlePathScene());
+}
+
+void DataPathPanel::setProgress(double progress) {
+    const double before = shownProgress();
+    progress_ = std::isnan(progress) ? 0 : std::clamp<double>(progress, 0, pathStepCount);
+    const PathStep step = stepAtProgress(progress_);
+    if (step != stepAtProgress(before)) {
+        stepChanged();
+    } else if (shownProgress() != before && !scene_.skips(step)) {
+        update(layout_.transform.mapRect(layout_.stage).toAlignedRect());
+    }
+}
+
+void DataPathPanel::setReducedMotion(bool reduced) {
+    reducedMotion_ = reduced;
+    update();
+}
+
+QWidget* DataPathPanel::headerWidget() {
+    if (header_.isNull()) {
+        header_ = new HeaderNote;
+        header_->setText(scene_.title);
+        connect(this, &QObject::destroyed, header_, &QObject::deleteLater);
+    }
+    return header_;
+}
+
+void DataPathPanel::paintEvent(QPaintEvent* /*event*/) {
+    const Theme& theme = Theme::of(palette());
+    if (still_.isNull() || still_.devicePixelRatio() != devicePixelRatioF()) {
+        still_ = QPixmap(size() * devicePixelRatioF());
+        still_.setDevicePixelRatio(devicePixelRatioF());
+        still_.fill(Qt::transparent);
+        QPainter painter(&still_);
+        paintPathStill(painter, layout_, scene_, stepAtProgress(progress_), theme);
+    }
+    QPainter painter(this);
+    painter.drawPixmap(0, 0, still_);
+    paintPathMotion(painter, layout_, scene_, shownProgress(), theme);
+}
+
+void DataPathPanel::resizeEvent(QResizeEvent* /*event*/) {
+    layOut();
+}
+
+void DataPathPanel::changeEvent(QEvent* event) {
+    if (event->type() == QEvent::PaletteChange) {
+        still_ = {};
+    }
+    QWidget::changeEvent(event);
+}
+
+void DataPathPanel::showScene(PathScene scene) {
+    scene_ = std::move(scene);
+    if (!header_.isNull()) {
+        header_->setText(scene_.title);
+    }
+    for (std::size_t step = 0; step < pathStepCount; ++step) {
+        pills_.at(step)->setToolTip("<qt>" + scene_.captions.at(step).toHtmlEscaped() + "</qt>");
+    }
+    layOut();
+}
+
+void DataPathPanel::layOut() {
+    layout_ = layOutPath(scene_, rect());
+    for (std::size_t step = 0; step < pathStepCount; ++step) {
+        pills_.at(step)->setGeometry(layout_.transform.mapRect(layout_.pills.at(step)).toRect());
+    }
+    stepChanged();
+}
+
+void DataPathPanel::stepChanged() {
+    still_ = {};
+    setAccessibleDescription(scene_.captions.at(static_cast<std::size_t>(stepAtProgress(progress_))));
+    update();
+}
+
+double DataPathPanel::shownProgress() const {
+    return reducedMotion_ ? static_cast<int>(stepAtProgress(progress_)) + 0.99 : progress_;
+}
+
+} // namespace bouncescope

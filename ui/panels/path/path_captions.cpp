@@ -1,0 +1,237 @@
+#include "ui/panels/path/path_captions.h"
+
+#include "core/base/format.h"
+#include "ui/theme/theme.h"
+
+#include <fmt/format.h>
+
+namespace bouncescope {
+namespace {
+
+using Sentences = std::array<std::string, pathStepCount>;
+
+std::string_view deviceWord(const PathScene& scene) {
+    constexpr std::array words{"host", "disk", "card", "device"};
+    return words.at(static_cast<std::size_t>(scene.device));
+}
+
+std::string retryWords(const PathScene& scene) {
+    const std::uint32_t retries = scene.request.retries;
+    if (retries == 0) {
+        return {};
+    }
+    return fmt::format("After {} and {} of waiting, there is room. ",
+                       formatCountOf(retries, "failed attempt"),
+                       formatTime(scene.request.phases[Phase::RetryWait]));
+}
+
+std::string allocateWords(const PathScene& scene) {
+    if (scene.oneOffPieces > 0) {
+        return fmt::format("The pool has no room for {}, so the kernel makes a one-off pool for {}, "
+                           "which lasts until it is unmapped.",
+                           formatCountOf(scene.oneOffPieces, "piece"),
+                           scene.oneOffPieces == 1 ? "it" : "each");
+    }
+    if (scene.slotsHeld == 0) {
+        return fmt::format("{} go through the pool; the trace does not say in which slots.",
+                           formatCountOf(scene.bouncedPieces, "mapping"));
+    }
+    const std::string rest =
+        scene.directPieces == 0
+            ? fmt::format("The {} will see only these, never the guest's own pages.", deviceWord(scene))
+            : fmt::format("The other {} are in reach and go direct.", scene.directPieces);
+    return fmt::format("{}The kernel reserves {} of 2 KiB for {}. {}", retryWords(scene),
+                       formatCountOf(scene.slotsHeld, "slot"), formatCountOf(scene.bouncedPieces, "mapping"),
+                       rest);
+}
+
+std::string copyInWords(const PathScene& scene) {
+    Bytes inbound;
+    for (const PathBuffer& buffer : scene.buffers) {
+        inbound += buffer.direction == Direction::FromDevice ? buffer.copiedIn : Bytes{};
+    }
+    const Bytes all{scene.request.record.copiedIn};
+    if (all == Bytes{}) {
+        return "The CPU copies the buffers into their slots. The trace does not record how much.";
+    }
+    if (inbound == Bytes{}) {
+        return fmt::format("The CPU copies {} into the slots, where the {} can read it.", formatBytes(all),
+                           deviceWord(scene));
+    }
+    return fmt::format("The CPU copies {} in, even the {} that the {} is to fill: otherwise whatever it left "
+                       "unwritten would come back as someone else's old data.",
+                       formatBytes(all),
+                       inbound == all ? "empty room" : formatBytes(inbound) + " of empty room",
+                       deviceWord(scene));
+}
+
+std::string kickWords(const PathScene& scene, std::string_view addresses) {
+    if (scene.device == PathDevice::NetworkCard) {
+        return fmt::format(
+            "The driver posts {} on the receive ring. The buffer stays mapped until a packet comes.",
+            addresses);
+    }
+    return fmt::format("The driver puts {} on the {} and notifies the {}. No data moves.", addresses,
+                       scene.device == PathDevice::NinepServer ? "virtio ring" : "queue", deviceWord(scene));
+}
+
+std::string transferWords(const PathScene& scene, std::string_view where) {
+    const RequestDetail& request = scene.request;
+    if (request.record.outcome == Outcome::Cancelled) {
+        return fmt::format("The {} does not answer before the run ends or restarts.", deviceWord(scene));
+    }
+    std::string work;
+    if (scene.readByDevice > Bytes{}) {
+        work = "reads " + formatBytes(scene.readByDevice);
+    }
+    if (request.replyUsed > Bytes{}) {
+        work += (work.empty() ? "writes " : " and writes ") + formatBytes(request.replyUsed);
+    }
+    return fmt::format("The {} {} {}.", deviceWord(scene), work.empty() ? "works" : work, where);
+}
+
+std::string copyOutWords(const PathScene& scene) {
+    const Bytes out{scene.request.record.copiedOut};
+    const Bytes used = scene.request.replyUsed;
+    if (!scene.knowsPool) {
+        return "What the device could write to is copied back. The trace does not record how much.";
+    }
+    if (out == Bytes{}) {
+        return fmt::format("Nothing is copied back: the {} wrote nothing to these slots.", deviceWord(scene));
+    }
+    if (used > Bytes{} && used * 2 < out) {
+        return fmt::format(
+            "The CPU copies all {} back, though the {} wrote only {}: an unmap goes by the size "
+            "of the buffer, not of the answer.",
+            formatBytes(out), deviceWord(scene), formatBytes(used));
+    }
+    return fmt::format("The CPU copies {} from the slots back to the caller's buffer.", formatBytes(out));
+}
+
+Sentences bouncedWords(const PathScene& scene) {
+    const RequestRecord& record = scene.request.record;
+    std::string freed = scene.oneOffPieces > 0 ? "The slots are released, and each one-off pool ends."
+                                               : "The slots are free again.";
+    if (record.copied() > Bytes{} && record.usefulBytes > 0) {
+        freed += fmt::format(" In all, the CPU copied {} to carry {}.", formatBytes(record.copied()),
+                             formatBytes(Bytes{record.usefulBytes}));
+    }
+    const bool open = scene.hasApertures && scene.request.apertures == 0;
+    return {allocateWords(scene),
+            copyInWords(scene),
+            kickWords(scene, "the slots' addresses"),
+            transferWords(scene, "in the pool") +
+                (open ? " It keeps the pool open all the time, so it pays for no aperture (inferred)." : ""),
+            copyOutWords(scene),
+            freed};
+}
+
+Sentences directWords(const PathScene& scene) {
+    const std::string mappings = formatCountOf(scene.directPieces, "mapping");
+    Sentences words{
+        fmt::format("No slot is needed: for its {}, the {} is given the guest's own addresses.", mappings,
+                    deviceWord(scene)),
+        "Nothing is copied in. The bytes stay where they are, and the guest's CPU is spared the work.",
+        kickWords(scene, "the buffers' own addresses"),
+        transferWords(scene, "straight in guest memory") + " This is plain DMA.",
+        "Nothing is copied back: the answer is already in the caller's buffer.",
+        fmt::format("Unmapping has no slots to free. The request carried {} without one copy.",
+                    formatBytes(Bytes{scene.request.record.usefulBytes}))};
+    if (scene.request.apertures > 0) {
+        const std::string apertures = formatCountOf(scene.request.apertures, "aperture");
+        words[1] =
+            "Nothing is copied in, which spares the guest's CPU. But these pages lie outside the pool, "
+            "the only memory that this host keeps open (inferred).";
+        words[3] = fmt::format("The host must open {}, one for each piece outside the pool (inferred). "
+                               "The guest waits {} for it.",
+                               apertures, formatTime(scene.request.phases[Phase::Host]));
+        words[5] = fmt::format("No slots to free and no copies made, but the host opened {} (inferred), "
+                               "and the request took {}.",
+                               apertures, formatTime(scene.request.record.latency));
+    } else if (scene.hasApertures) {
+        words[3] =
+            transferWords(scene, "straight in guest memory") + " Its cache already has every aperture open.";
+    }
+    return words;
+}
+
+Sentences failedWords(const PathScene& scene) {
+    const RequestDetail& request = scene.request;
+    const std::string why = request.failure ? explain(*request.failure) : "The cause was not recorded.";
+    const std::string earlier = formatCountOf(scene.bouncedPieces + scene.directPieces, "earlier mapping");
+    const bool undoes = scene.bouncedPieces > 0;
+    const Bytes out{request.record.copiedOut};
+    std::string ending = "The request ends with an I/O error.";
+    if (request.record.outcome == Outcome::Cancelled) {
+        ending = "The driver was still waiting to try again when the run ended or restarted.";
+    } else if (scene.device == PathDevice::NinepServer) {
+        ending = "The request ends with -EIO, and the 9p client disconnects: later requests on this mount "
+                 "fail too.";
+    } else if (scene.device == PathDevice::NetworkCard) {
+        ending = "The buffer is not posted, so the ring has one fewer for incoming packets.";
+    }
+    return {
+        fmt::format("Mapping {} fails. {}", std::max<std::size_t>(1, request.mappings.size()), why),
+        undoes ? fmt::format("By then {} had been copied in for {}, all for nothing. {}",
+                             formatBytes(Bytes{request.record.copiedIn}), earlier, why)
+               : "Nothing is copied in. " + why,
+        "There is no kick: a request goes out whole or not at all. " + why,
+        fmt::format("The {} never hears of this request. {}", deviceWord(scene), why),
+        out > Bytes{}
+            ? fmt::format("Rollback: the driver unmaps {}, which copies back {} that the {} never touched.",
+                          earlier, formatBytes(out), deviceWord(scene))
+            : "The rollback has nothing to copy back. " + why,
+        undoes ? fmt::format("Rollback frees {}. {}", formatCountOf(scene.slotsHeld, "slot"), ending)
+               : ending};
+}
+
+Sentences refusedWords() {
+    return {"An earlier mapping failed, and the 9p client disconnected. It refuses this request before "
+            "mapping anything.",
+            "Nothing is copied in: the request never reaches the pool, however much room there now is.",
+            "There is no kick: the client no longer uses its ring.",
+            "The host is still running, but hears nothing from this mount.",
+            "There is no reply to copy back.",
+            "The caller gets -EIO at once, and will for every request until the share is mounted again."};
+}
+
+Sentences generalWords(std::string_view remark) {
+    Sentences words{"If a request bounces, it first reserves slots in the pool.",
+                    "If it bounces, the CPU copies its buffers into the slots.",
+                    "The driver notifies the device.",
+                    "The device reads the request and writes its answer.",
+                    "If it bounces, the CPU copies the answer back.",
+                    "The buffers are unmapped, and any slots are freed."};
+    for (std::string& sentence : words) {
+        sentence = fmt::format("{} {}", sentence, remark);
+    }
+    return words;
+}
+
+Sentences wordsFor(const PathScene& scene) {
+    switch (scene.kind) {
+    case PathKind::Bounced:
+        return bouncedWords(scene);
+    case PathKind::Direct:
+        return directWords(scene);
+    case PathKind::Failed:
+        return failedWords(scene);
+    case PathKind::Refused:
+        return refusedWords();
+    case PathKind::Unseen:
+        return generalWords("No mapping was recorded for this request.");
+    case PathKind::Idle:
+        break;
+    }
+    return generalWords("The first request will be shown here.");
+}
+
+} // namespace
+
+std::array<QString, pathStepCount> pathCaptionsOf(const PathScene& scene) {
+    std::array<QString, pathStepCount> captions;
+    std::ranges::transform(wordsFor(scene), captions.begin(), toQt);
+    return captions;
+}
+
+} // namespace bouncescope

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "ui/paint/canvas.h"
+#include "ui/panels/path/path_layout.h"
+
+namespace bouncescope {
+
+/// What the painters of the picture's parts share. Each part has a still layer, which may depend on the
+/// step but not on the progress within it, and a moving one.
+struct PathFrame {
+    const Canvas& canvas;
+    const Theme& theme;
+    const PathLayout& layout;
+    const PathScene& scene;
+    PathStep step;
+    double progress;
+
+    /// From 0 before that step to 1 after it.
+    [[nodiscard]] double through(PathStep which) const {
+        return std::clamp(progress - static_cast<int>(which), 0.0, 1.0);
+    }
+    [[nodiscard]] QColor colorOf(const PathBuffer& buffer) const {
+        return theme.colorOf(buffer.direction, buffer.role);
+    }
+    [[nodiscard]] Lettering plain() const { return {layout.type, theme.text}; }
+    [[nodiscard]] Lettering muted() const { return {layout.type - 1, theme.mutedText}; }
+
+    /// One of the three large boxes.
+    void place(const QRectF& rect, const QString& title, const QColor& outline) const;
+    /// A slot, page or aperture, or the lower `part` of one; a few bytes stay visible.
+    void square(const QRectF& rect, const QColor& color, double part = 1) const;
+};
+
+/// The device reads in the first part of its step and writes in the last.
+inline constexpr Share deviceReads{0.02, 0.45};
+inline constexpr Share deviceWrites{0.52, 0.95};
+inline constexpr Share aperturesOpen{0.0, 0.85};
+inline constexpr Share copyBack{0.02, 0.92};
+
+void paintGuestStill(const PathFrame& frame);
+void paintGuestMotion(const PathFrame& frame);
+void paintLensStill(const PathFrame& frame);
+void paintLensMotion(const PathFrame& frame);
+void paintHostStill(const PathFrame& frame);
+void paintHostMotion(const PathFrame& frame);
+void paintFlowStill(const PathFrame& frame);
+void paintFlowMotion(const PathFrame& frame);
+
+} // namespace bouncescope

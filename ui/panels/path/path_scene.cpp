@@ -1,0 +1,197 @@
+#include "ui/panels/path/path_scene.h"
+
+#include "core/base/format.h"
+#include "ui/panels/path/path_captions.h"
+#include "ui/theme/theme.h"
+
+#include <cmath>
+
+namespace bouncescope {
+namespace {
+
+/// Further from a request's slots than any magnified view reaches.
+constexpr SlotCount neighbourhood = 8 * segmentSlots;
+
+PathDevice deviceFor(MessageKind kind) {
+    if (isNinep(kind)) {
+        return PathDevice::NinepServer;
+    }
+    if (kind == MessageKind::Dma) {
+        return PathDevice::Other;
+    }
+    return kind == MessageKind::Receive ? PathDevice::NetworkCard : PathDevice::Disk;
+}
+
+QString bufferName(BufferRole role, PathDevice device) {
+    if (role != BufferRole::Payload) {
+        return toQt(nameOf(role));
+    }
+    return device == PathDevice::NetworkCard ? "packet" : "data";
+}
+
+/// A piece that found no pool, or a private page, was on its way to the device itself.
+bool headsForDevice(const Mapping& piece) {
+    return piece.route == Route::Direct || piece.failure == FailureCause::NoPool ||
+           piece.failure == FailureCause::PrivateMemory;
+}
+
+PathBuffer& bufferFor(PathScene& scene, const Mapping& piece) {
+    for (PathBuffer& buffer : scene.buffers) {
+        if (buffer.role == piece.role && buffer.direction == piece.direction &&
+            buffer.direct == headsForDevice(piece)) {
+            return buffer;
+        }
+    }
+    PathBuffer& added = scene.buffers.emplace_back();
+    added.name = bufferName(piece.role, scene.device);
+    added.direction = piece.direction;
+    added.role = piece.role;
+    added.direct = headsForDevice(piece);
+    return added;
+}
+
+void gatherBuffers(PathScene& scene) {
+    SlotIndex nextOneOff = scene.oneOffStart;
+    for (Mapping piece : scene.request.mappings) {
+        if (piece.route == Route::OneOffPool) {
+            piece.run = {nextOneOff, static_cast<SlotCount>(slotsFor(std::min(piece.size, largestMapping)))};
+            nextOneOff = piece.run.end();
+            ++scene.oneOffPieces;
+        }
+        scene.directPieces += piece.route == Route::Direct ? 1 : 0;
+        scene.bouncedPieces += piece.bounced() ? 1 : 0;
+        scene.slotsHeld += piece.run.length;
+        if (piece.direction != Direction::FromDevice) {
+            scene.readByDevice += piece.size;
+        }
+        PathBuffer& buffer = bufferFor(scene, piece);
+        buffer.size += piece.size;
+        buffer.copiedIn += piece.copiedIn;
+        buffer.copiedOut += piece.copiedOut;
+        buffer.pieces.push_back(piece);
+    }
+}
+
+/// A buffer of many pieces gets longer than one of a few bytes, which still gets long enough to be seen.
+void shareOutTurns(PathScene& scene) {
+    const auto weight = [](const PathBuffer& buffer) {
+        return std::sqrt(static_cast<double>(buffer.pieces.size())) + 1;
+    };
+    double total = 0;
+    for (const PathBuffer& buffer : scene.buffers) {
+        total += weight(buffer);
+    }
+    double start = 0.02;
+    Bytes unwritten = scene.reachesDevice() ? scene.request.replyUsed : Bytes{};
+    for (PathBuffer& buffer : scene.buffers) {
+        buffer.turn = {start, start + 0.9 * weight(buffer) / total};
+        start = buffer.turn.to;
+        if (buffer.direction != Direction::ToDevice) {
+            buffer.written = std::min(unwritten, buffer.size);
+            unwritten -= buffer.written;
+        }
+    }
+}
+
+void gatherNeighbours(PathScene& scene, const Instant& instant) {
+    if (!instant.areas.empty()) {
+        const AreaState& area = instant.areas[scene.request.cpu % instant.areas.size()];
+        scene.focus = area.extent.first + area.cursor;
+    }
+    SlotIndex low = scene.focus;
+    SlotIndex high = scene.focus;
+    for (const Mapping& piece : scene.request.mappings) {
+        if (piece.run.length > 0) {
+            low = std::min(low, piece.run.first);
+            high = std::max(high, piece.run.end());
+        }
+    }
+    for (const OwnedRun& held : instant.held) {
+        if (held.request != scene.request.record.id && held.run.end() + neighbourhood > low &&
+            held.run.first < high + neighbourhood) {
+            scene.others.push_back(held);
+        }
+    }
+}
+
+PathKind pathKindOf(const PathScene& scene) {
+    const RequestDetail& request = scene.request;
+    if (request.record.outcome == Outcome::Disconnected) {
+        return PathKind::Refused;
+    }
+    if (request.record.outcome == Outcome::Failed ||
+        (!request.mappings.empty() && request.mappings.back().route == Route::Failed)) {
+        return PathKind::Failed;
+    }
+    if (request.mappings.empty()) {
+        return PathKind::Unseen;
+    }
+    return scene.bouncedPieces > 0 ? PathKind::Bounced : PathKind::Direct;
+}
+
+QString pathTitleOf(const PathScene& scene) {
+    constexpr std::array routes{"", "bounced", "direct", "failed", "refused", "mappings not known"};
+    const RequestRecord& record = scene.request.record;
+    QString title = QString("Request %1  ·  %2  ·  %3")
+                        .arg(toQt(formatCount(record.id)), toQt(nameOf(record.kind)).replace('_', ' '),
+                             routes.at(static_cast<std::size_t>(scene.kind)));
+    if (record.outcome == Outcome::Cancelled) {
+        return title + "  ·  never completed";
+    }
+    return title + "  ·  " + toQt(formatTime(record.latency));
+}
+
+} // namespace
+
+bool PathScene::skips(PathStep step) const {
+    if (kind == PathKind::Idle || kind == PathKind::Unseen) {
+        return false;
+    }
+    switch (step) {
+    case PathStep::Allocate:
+        return kind == PathKind::Refused;
+    case PathStep::CopyIn:
+        return bouncedPieces == 0;
+    case PathStep::Kick:
+    case PathStep::Host:
+        return !reachesDevice();
+    case PathStep::CopyOut:
+        return bouncedPieces == 0 || (knowsPool && request.record.copiedOut == 0);
+    case PathStep::Free:
+        break;
+    }
+    return bouncedPieces + directPieces == 0;
+}
+
+PathScene pathSceneOf(const Run& run, const RequestDetail& detail, const Instant& instant) {
+    PathScene scene;
+    const Epoch* epoch = run.epochAt(detail.issued);
+    scene.device = deviceFor(detail.record.kind);
+    scene.request = detail;
+    scene.hasApertures = detail.apertures > 0 ||
+                         (epoch != nullptr && epoch->hasApertures && scene.device == PathDevice::NinepServer);
+    scene.hasTimes = run.coverage.phases;
+    scene.knowsPool = run.coverage.slotsAndCopies;
+    scene.poolSlots = instant.poolSlots;
+    for (const Mapping& piece : detail.mappings) {
+        scene.poolSlots = std::max(scene.poolSlots, piece.run.end());
+    }
+    scene.oneOffStart = static_cast<SlotIndex>(roundUp(scene.poolSlots, segmentSlots)) + neighbourhood;
+    gatherBuffers(scene);
+    scene.kind = pathKindOf(scene);
+    shareOutTurns(scene);
+    gatherNeighbours(scene, instant);
+    scene.title = pathTitleOf(scene);
+    scene.captions = pathCaptionsOf(scene);
+    return scene;
+}
+
+PathScene idlePathScene() {
+    PathScene scene;
+    scene.poolSlots = defaultPoolSlots;
+    scene.title = "No request yet";
+    scene.captions = pathCaptionsOf(scene);
+    return scene;
+}
+
+} // namespace bouncescope

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "ui/paint/canvas.h"
+#include "ui/panels/pool/slot_layout.h"
+
+namespace bouncescope {
+
+/// The key to the colours, and on the right what a bar is, then `hint`, as far as there is room.
+void paintSlotLegend(QPainter& painter, const SlotLayout& layout, const QString& hint, const Theme& theme);
+
+/// Points down at where an area's next search starts.
+void paintCursorSign(const Canvas& canvas, QPointF tip, double size);
+
+} // namespace bouncescope

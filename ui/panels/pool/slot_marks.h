@@ -1,0 +1,23 @@
+#pragma once
+
+#include "core/run/detail_source.h"
+#include "ui/panels/pool/slot_grid.h"
+
+namespace bouncescope {
+
+inline constexpr int trailShades = 12;
+/// Beyond this many rectangles, marks are drawn on a coarser lattice and merge.
+inline constexpr std::size_t mostSlotMarks = 3000;
+
+/// Rectangles that are drawn in one colour.
+struct SlotMarks {
+    Direction direction = Direction::ToDevice;
+    BufferRole role = BufferRole::Payload;
+    int shade = 0; ///< 0 for the freshest, up to trailShades - 1
+    std::vector<QRectF> rects;
+};
+
+/// Runs as whole pixels, in drawing order. None is smaller than `smallest`, so a lone slot is never lost.
+std::vector<SlotMarks> marksOf(const std::vector<OwnedRun>& runs, const SlotGrid& grid, int smallest);
+
+} // namespace bouncescope

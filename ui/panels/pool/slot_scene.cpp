@@ -1,0 +1,105 @@
+#include "ui/panels/pool/slot_scene.h"
+
+#include "core/base/format.h"
+#include "ui/theme/theme.h"
+
+#include <algorithm>
+
+namespace bouncescope {
+namespace {
+
+QString countText(std::uint64_t count) {
+    return toQt(formatCount(count));
+}
+
+void explainDarkness(SlotScene& scene, const Run& run, const Instant& instant) {
+    const Epoch* epoch = run.epochAt(instant.time);
+    if (!run.coverage.slotsAndCopies) {
+        scene.darkHeadline = "Slots not recorded";
+        scene.darkReason = "This trace has no events that say which slots were taken.";
+    } else if (instant.poolSlots == 0) {
+        scene.darkHeadline = "No pool";
+        scene.darkReason =
+            "The kernel set no memory aside for bouncing. A device must reach its buffers itself, or fail.";
+    } else if (instant.held.empty() &&
+               (epoch != nullptr ? epoch->verdict.kind == VerdictKind::Direct
+                                 : run.totals.bouncedMappings == 0 && run.totals.mappings > 0)) {
+        scene.darkHeadline = "Nothing bounces";
+        scene.darkReason =
+            QString("The pool's %1 are set aside, but every mapping goes straight to the device.")
+                .arg(toQt(formatBytes(slotSize * instant.poolSlots)));
+    }
+}
+
+std::optional<OwnedRun> nearestRun(const std::vector<OwnedRun>& runs, SlotIndex slot, SlotCount reach) {
+    std::optional<OwnedRun> nearest;
+    for (const OwnedRun& owned : runs) {
+        const SlotIndex closest =
+            std::clamp(slot, owned.run.first, std::max(owned.run.first + 1, owned.run.end()) - 1);
+        const SlotCount distance = std::max(closest, slot) - std::min(closest, slot);
+        if (distance <= reach && closest / segmentSlots == slot / segmentSlots) {
+            nearest = owned;
+            reach = distance;
+        }
+    }
+    return nearest;
+}
+
+} // namespace
+
+QString SlotScene::summary() const {
+    return figures.isEmpty() ? size : size + "  ·  " + figures;
+}
+
+SlotScene slotSceneOf(const Run& run, const Instant& instant) {
+    SlotScene scene;
+    scene.poolSlots = instant.poolSlots;
+    scene.areas = instant.areas;
+    scene.held = instant.held;
+    scene.trail = instant.trail;
+    scene.size = run.coverage.slotsAndCopies ? "no pool" : "slots not recorded";
+    if (instant.poolSlots > 0 && run.coverage.slotsAndCopies) {
+        scene.size = countText(instant.poolSlots) + " slots of 2 KiB";
+        scene.figures = QString("%1 in use  ·  peak %2  ·  largest free run %3")
+                            .arg(countText(instant.usedSlots), countText(instant.totals.peakSlots),
+                                 countText(instant.largestFreeRun));
+    }
+    if (instant.lastFailure) {
+        scene.failure =
+            QString("Last failure, at %1. %2")
+                .arg(toQt(formatTime(instant.lastFailure->time)), toQt(explain(*instant.lastFailure)));
+    }
+    explainDarkness(scene, run, instant);
+    return scene;
+}
+
+std::optional<SlotOwner> ownerNear(const SlotScene& scene, SlotIndex slot, SlotCount reach) {
+    if (const auto held = nearestRun(scene.held, slot, reach)) {
+        return SlotOwner{*held, true};
+    }
+    if (const auto freed = nearestRun(scene.trail, slot, reach)) {
+        return SlotOwner{*freed, false};
+    }
+    return std::nullopt;
+}
+
+QString describeSlot(const SlotScene& scene, SlotIndex slot, const std::optional<SlotOwner>& owner) {
+    QString place = QString("Slot %1, segment %2").arg(countText(slot), countText(slot / segmentSlots));
+    const auto area = std::ranges::find_if(
+        scene.areas, [slot](const AreaState& state) { return slot < state.extent.end(); });
+    if (area != scene.areas.end()) {
+        place += QString(", area %1 (%2 in use, cursor at %3)")
+                     .arg(area - scene.areas.begin())
+                     .arg(countText(area->used), countText(area->extent.first + area->cursor));
+    }
+    if (!owner) {
+        return "Free\n" + place;
+    }
+    const OwnedRun& owned = owner->run;
+    return QString("%1 request %2, %3\n%4, %5: %6 from %7\n%8")
+        .arg(owner->holds ? "Held by" : "Free; last held by", countText(owned.request),
+             toQt(nameOf(owned.kind)), toQt(nameOf(owned.role)), toQt(nameOf(owned.direction)),
+             toQt(formatCountOf(owned.run.length, "slot")), countText(owned.run.first), place);
+}
+
+} // namespace bouncescope

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "core/run/run.h"
+
+#include <QString>
+
+namespace bouncescope {
+
+/// All that the map of one pool at one instant needs, as a value.
+struct SlotScene {
+    SlotCount poolSlots = 0;
+    std::vector<AreaState> areas;
+    std::vector<OwnedRun> held;
+    std::vector<OwnedRun> trail;
+    std::optional<RequestId> selected; ///< its slots are outlined
+
+    QString size;    ///< "32,768 slots of 2 KiB"
+    QString figures; ///< "79 in use · peak 130 · largest free run 128"
+    QString failure; ///< the last one; empty if there was none
+    /// Why there is nothing to see; empty if there is. The map goes dark.
+    QString darkHeadline;
+    QString darkReason;
+
+    [[nodiscard]] bool dark() const { return !darkHeadline.isEmpty(); }
+    /// The size and the figures, in one line.
+    [[nodiscard]] QString summary() const;
+    bool operator==(const SlotScene&) const = default;
+};
+
+SlotScene slotSceneOf(const Run& run, const Instant& instant);
+
+/// Who holds a slot, or else who last did.
+struct SlotOwner {
+    OwnedRun run;
+    bool holds = false;
+};
+
+/// The owner nearest to `slot` within `reach` slots, since on a large map a pixel covers many.
+std::optional<SlotOwner> ownerNear(const SlotScene& scene, SlotIndex slot, SlotCount reach = 0);
+/// A few lines of plain text on a slot and its owner.
+QString describeSlot(const SlotScene& scene, SlotIndex slot, const std::optional<SlotOwner>& owner);
+
+} // namespace bouncescope
