@@ -72,13 +72,14 @@ print_meta() {
 END
 }
 
+missed_hits() { from_guest profile | awk '{ sum += $3 } END { print sum + 0 }'; }
+
 check_trace() {
     local lost missed
     lost=$(from_guest trace | awk -F '[ /]+' '/^# entries-in-buffer/ { print $5 - $4 }')
     ((lost == 0)) || die "the trace buffer overflowed and lost $lost events: raise --buffer"
-    missed=$(from_guest profile | awk '{ sum += $3 } END { print sum + 0 }')
-    ((missed == 0)) ||
-        say "warning: the probes missed $missed hits, so ops.tsv may not replay; recording again usually helps"
+    missed=$(missed_hits)
+    ((missed == 0)) || say "warning: the probes missed $missed hits, so ops.tsv may not replay; raise --attempts"
 }
 
 write_recording() {
