@@ -13,7 +13,9 @@ namespace bouncescope {
 OutputFile::OutputFile(const std::filesystem::path& target) : target_(target), draft_(target) {
     struct stat existing{};
     const bool exists = ::stat(target.c_str(), &existing) == 0;
-    if (exists && !S_ISREG(existing.st_mode)) {
+    if (target == "-" || target == "/dev/stdout") {
+        descriptor_ = ::dup(STDOUT_FILENO);
+    } else if (exists && !S_ISREG(existing.st_mode)) {
         descriptor_ = ::open(target.c_str(), O_WRONLY | O_CLOEXEC);
     } else if (!exists || ::access(target.c_str(), W_OK) == 0) {
         // Replace what a link points to, not the link.

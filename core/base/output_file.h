@@ -6,7 +6,8 @@
 namespace bouncescope {
 
 /// Writes beside the target and renames on commit, so that a failed or cancelled write leaves an
-/// existing file untouched. A device or pipe is written directly. Throws std::runtime_error.
+/// existing file untouched. A device, a pipe or "-" (standard output) is written directly. Throws
+/// std::runtime_error.
 class OutputFile {
 public:
     explicit OutputFile(const std::filesystem::path& target);

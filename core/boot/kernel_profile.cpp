@@ -33,6 +33,8 @@ constexpr std::array kernelTable{
                   .statsEntriesTwice = false,
                   .transfersPageByPage = true,
                   .checksCapabilityOnWrite = true,
+                  .mmapModeCachesData = true,
+                  .flushesOnClose = true,
                   .readsBareCacheOptions = false},
 };
 

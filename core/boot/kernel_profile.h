@@ -25,6 +25,8 @@ struct KernelProfile {
     bool statsEntriesTwice = true;
     bool transfersPageByPage = false;
     bool checksCapabilityOnWrite = false;
+    bool mmapModeCachesData = false;
+    bool flushesOnClose = false;
     bool readsBareCacheOptions = true;
 };
 

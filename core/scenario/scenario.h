@@ -7,6 +7,10 @@
 
 namespace bouncescope {
 
+inline constexpr Nanoseconds latestTime = std::chrono::hours{1000};
+inline constexpr std::size_t mostWorkloads = 64;
+inline constexpr std::size_t mostChanges = 1000;
+
 /// A setting's key and its value, as `--set` takes them.
 struct Assignment {
     std::string key;

@@ -27,6 +27,8 @@ public:
     [[nodiscard]] Nanoseconds now() const;
     [[nodiscard]] Ending ending() const;
     [[nodiscard]] std::uint64_t requestsEnded() const;
+    /// From 0 to 1, for a run that has an end.
+    [[nodiscard]] double progress() const;
     /// The run so far.
     [[nodiscard]] Run snapshot() const;
     /// The memory held in requests and checkpoints.

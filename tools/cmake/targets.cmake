@@ -1,3 +1,6 @@
+# moc 6.4 cannot parse <concepts>, and needs nothing from it.
+set(CMAKE_AUTOMOC_MOC_OPTIONS -D_GLIBCXX_CONCEPTS)
+
 # Gives a target the project's warnings and every source file under the given folders.
 # In a unity build each folder is one translation unit, so Qt's headers are read once a folder.
 function(bouncescope_sources target)
@@ -15,4 +18,6 @@ function(bouncescope_sources target)
     target_compile_options(${target} PRIVATE
         -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wnon-virtual-dtor
         -Wno-missing-field-initializers)
+    # clang 19 blames std::stable_sort's callers for a deprecation inside libstdc++ 12. g++ still checks.
+    target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
 endfunction()

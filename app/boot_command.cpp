@@ -1,0 +1,40 @@
+#include "app/command.h"
+#include "app/output.h"
+#include "app/scenario_options.h"
+#include "core/report/run_json.h"
+#include "core/report/run_text.h"
+#include "core/scenario/changes.h"
+
+namespace bouncescope {
+namespace {
+
+struct BootArguments {
+    std::string scenario;
+    ScenarioOptions options;
+    bool json = false;
+};
+
+int showBoot(const BootArguments& arguments) {
+    const Scenario settings = settingsAt(arguments.options.load(arguments.scenario), Nanoseconds{0});
+    const BootOutcome outcome = boot(settings.machine, settings.init);
+    if (arguments.json) {
+        printJson(toJson(outcome));
+    } else {
+        printResult(bootText(settings, outcome));
+    }
+    return 0;
+}
+
+CommandAction defineBoot(CLI::App& command) {
+    auto arguments = std::make_shared<BootArguments>();
+    command.add_option("SCENARIO", arguments->scenario, "Without one: 6.12 on qemu, with 1 CPU and 2 GiB");
+    command.add_flag("--json", arguments->json, "Print the result as JSON");
+    arguments->options.addTo(command);
+    return [arguments] { return showBoot(*arguments); };
+}
+
+const bool bootRegistered =
+    registerCommand({20, "boot", "What the kernel decides at boot, and why", defineBoot});
+
+} // namespace
+} // namespace bouncescope

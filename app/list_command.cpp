@@ -1,0 +1,48 @@
+#include "app/command.h"
+#include "app/output.h"
+#include "core/report/settings_reference.h"
+#include "core/report/text_table.h"
+#include "core/scenario/scenario_file.h"
+#include "core/scenario/setting_value.h"
+
+namespace bouncescope {
+namespace {
+
+struct ListArguments {
+    bool settings = false;
+    bool json = false;
+};
+
+void listScenarios(bool asJson) {
+    TextRows rows;
+    auto json = nlohmann::ordered_json::array();
+    for (const std::string& name : builtInScenarioNames()) {
+        const Scenario scenario = loadScenario(name);
+        rows.push_back({name, scenario.title});
+        json.push_back({{"name", name}, {"title", scenario.title}, {"description", scenario.description}});
+    }
+    asJson ? printJson({{"scenarios", json}}) : printResult(textTable(rows, 2));
+}
+
+void listSettingKeys(bool asJson) {
+    auto json = nlohmann::ordered_json::array();
+    for (const Setting& setting : allSettings()) {
+        json.push_back({{"key", setting.key}, {"values", describeValues(setting)}, {"help", setting.help}});
+    }
+    asJson ? printJson({{"settings", json}}) : printResult(settingsReference());
+}
+
+CommandAction defineList(CLI::App& command) {
+    auto arguments = std::make_shared<ListArguments>();
+    command.add_flag("--settings", arguments->settings, "List every setting and cost constant instead");
+    command.add_flag("--json", arguments->json, "Print the result as JSON");
+    return [arguments] {
+        (arguments->settings ? listSettingKeys : listScenarios)(arguments->json);
+        return 0;
+    };
+}
+
+const bool listRegistered = registerCommand({10, "list", "The built-in scenarios", defineList});
+
+} // namespace
+} // namespace bouncescope

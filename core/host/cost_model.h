@@ -1,0 +1,79 @@
+#pragma once
+
+#include "core/base/basis.h"
+#include "core/base/units.h"
+
+#include <array>
+#include <map>
+#include <span>
+#include <string>
+
+namespace bouncescope {
+
+/// Every constant that a simulated time rests on.
+enum class Cost {
+    GuestWork,
+    DriverWork,
+    CopyFixed,
+    CopyRate,
+    SearchFixed,
+    SearchPerSlot,
+    Free,
+    LockHandover,
+    Kick,
+    RetryDelay,
+    PoolGrowth,
+    RemountDelay,
+    HostService,
+    HostRate,
+    HostThreads,
+    DiskService,
+    DiskRate,
+    DiskThreads,
+    Aperture,
+    JitterPercent,
+};
+
+inline constexpr std::size_t costCount = static_cast<std::size_t>(Cost::JitterPercent) + 1;
+
+enum class CostUnit { Time, BytesPerSecond, Count };
+
+struct CostDefinition {
+    Cost cost;
+    std::string_view name;
+    CostUnit unit;
+    std::int64_t minimum;
+    std::int64_t maximum;
+    std::string_view help;
+};
+
+std::span<const CostDefinition> costDefinitions();
+
+class CostModel {
+public:
+    /// A platform's constants. An override, keyed by name, counts as assumed.
+    CostModel(const std::string& platform, const std::map<std::string, std::int64_t>& overrides);
+
+    [[nodiscard]] std::int64_t value(Cost cost) const { return values_[static_cast<std::size_t>(cost)]; }
+    [[nodiscard]] Nanoseconds time(Cost cost) const { return Nanoseconds{value(cost)}; }
+    [[nodiscard]] Nanoseconds timeToMove(Bytes size, Cost rate) const {
+        return Nanoseconds{static_cast<std::int64_t>(size.count() * 1'000'000'000U /
+                                                     static_cast<std::uint64_t>(value(rate)))};
+    }
+    [[nodiscard]] Nanoseconds timeToCopy(Bytes size) const {
+        return size == 0_B ? Nanoseconds{0} : time(Cost::CopyFixed) + timeToMove(size, Cost::CopyRate);
+    }
+
+    [[nodiscard]] Basis basisOf(Cost cost) const { return bases_[static_cast<std::size_t>(cost)]; }
+    /// Fitted if any constant is, since a fit absorbs the assumed ones around it; else the weakest.
+    [[nodiscard]] Basis basis() const;
+
+private:
+    CostModel() = default;
+    void read(const std::string& platform);
+
+    std::array<std::int64_t, costCount> values_{};
+    std::array<Basis, costCount> bases_{};
+};
+
+} // namespace bouncescope

@@ -1,0 +1,57 @@
+#include "core/sim/checkpoints.h"
+
+namespace bouncescope {
+namespace {
+
+/// Even just after thinning, a seek repeats no more than 1/192 of the run.
+constexpr std::size_t mostCheckpoints = 384;
+constexpr Bytes checkpointBudget = 64_MiB;
+
+} // namespace
+
+Checkpoints::Checkpoints(const Simulation& start) {
+    add(start);
+}
+
+std::uint64_t Checkpoints::stepsUntilDue(const Simulation& simulation) const {
+    return spacing_ - std::min(spacing_, simulation.stepsTaken() - last().stepsTaken());
+}
+
+void Checkpoints::add(const Simulation& simulation) {
+    copies_.push_back(std::make_shared<const Simulation>(simulation));
+    footprint_ += simulation.footprint();
+    if (copies_.size() > mostCheckpoints || (footprint_ > checkpointBudget && copies_.size() > 2)) {
+        for (std::size_t kept = 1; kept * 2 < copies_.size(); ++kept) {
+            copies_[kept] = copies_[kept * 2];
+        }
+        copies_.resize((copies_.size() + 1) / 2);
+        spacing_ *= 2;
+        measure();
+    }
+}
+
+void Checkpoints::dropFrom(Nanoseconds time) {
+    while (copies_.size() > 1 && last().now() >= time) {
+        copies_.pop_back();
+    }
+    measure();
+}
+
+void Checkpoints::measure() {
+    footprint_ = 0_B;
+    for (const auto& copy : copies_) {
+        footprint_ += copy->footprint();
+    }
+}
+
+const Simulation& Checkpoints::lastBy(Nanoseconds time) const {
+    return **std::prev(
+        std::ranges::upper_bound(copies_.begin() + 1, copies_.end(), time, {}, &Simulation::now));
+}
+
+const Simulation& Checkpoints::lastBefore(RequestId id) const {
+    return **std::prev(
+        std::ranges::upper_bound(copies_.begin() + 1, copies_.end(), id, {}, &Simulation::nextRequest));
+}
+
+} // namespace bouncescope

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "core/dma/dma_layer.h"
+#include "core/host/cost_model.h"
+#include "core/run/run.h"
+#include "core/workload/block_io.h"
+#include "core/workload/script.h"
+
+namespace bouncescope {
+
+inline constexpr std::uint64_t mostRequests = 1'000'000'000;
+inline constexpr std::uint64_t mostRequestsInFlight = 16'384;
+
+struct WorkloadPlan {
+    WorkloadSpec spec;
+    DmaDevice device;
+    Script script;       ///< for 9p
+    BlockRequests block; ///< for a disk
+
+    [[nodiscard]] std::uint64_t requestsPerTask() const;
+    /// How many of its requests one task can have in flight.
+    [[nodiscard]] std::uint32_t lanesPerTask() const;
+};
+
+/// One epoch's settings, worked out for the event loop.
+struct Stage {
+    CostModel costs;
+    bool restarts = false;
+    bool forced = false;
+    bool encrypted = false;
+    bool canMount = true;
+    Sequence mountMessages; ///< empty if no workload uses 9p
+    Message firstUse;
+    std::vector<WorkloadPlan> workloads;
+};
+
+/// All that follows from a scenario before time starts. It never changes, so simulations share it.
+struct Plan {
+    /// Throws InputError for a scenario beyond the limits.
+    explicit Plan(Scenario source);
+
+    Scenario scenario;
+    std::vector<Epoch> epochs;
+    std::vector<Stage> stages; ///< one an epoch
+    Basis basis = Basis::Assumed;
+    std::vector<std::string> notes;
+    std::uint64_t requestsPerPass = 0; ///< at time zero
+};
+
+} // namespace bouncescope
