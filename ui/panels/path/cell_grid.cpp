@@ -1,5 +1,7 @@
 #include "ui/panels/path/cell_grid.h"
 
+#include "core/base/units.h"
+
 #include <algorithm>
 #include <cmath>
 
@@ -18,10 +20,15 @@ std::vector<QRectF> packSquares(const QRectF& room, std::size_t count, double la
     }
     pitch = pitch >= 4 ? std::floor(pitch) : pitch;
     const auto columns = static_cast<std::size_t>(room.width() / pitch + 1e-6);
+    const QSizeF taken =
+        QSizeF(static_cast<double>(std::min(columns, count)), static_cast<double>(divideUp(count, columns))) *
+        pitch;
+    const QPointF corner = room.topLeft() + QPointF(std::floor((room.width() - taken.width()) / 2),
+                                                    std::floor((room.height() - taken.height()) / 2));
     for (std::size_t index = 0; index < count; ++index) {
         const std::size_t row = index / columns;
         const QPointF place(static_cast<double>(index % columns), static_cast<double>(row));
-        squares.push_back(squareAt(room.topLeft() + place * pitch, pitch));
+        squares.push_back(squareAt(corner + place * pitch, pitch));
     }
     return squares;
 }

@@ -23,6 +23,42 @@ QPainterPath outlineOf(const Ribbon& ribbon) {
     return path;
 }
 
+void paintThread(const PathFrame& frame, const Ribbon& ribbon, double across, const QPen& pen) {
+    const QPointF from = ribbon.pointAt(0, across);
+    const QPointF end = ribbon.pointAt(1, across);
+    const QPointF to(ribbon.to.left(), end.y());
+    const QPointF third((to.x() - from.x()) / 3, 0);
+    QPainterPath path(from);
+    path.cubicTo(from + third, to - third, to);
+    path.lineTo(end);
+    frame.canvas.painter.strokePath(path, pen);
+}
+
+/// A direct buffer is reached piece by piece, so its band is a bundle of threads.
+void paintBundle(const PathFrame& frame, const PathBuffer& buffer, const Ribbon& ribbon) {
+    const double count =
+        std::min(static_cast<double>(buffer.pieces.size()), std::floor(ribbon.to.height() / 4));
+    for (int thread = 0; thread < std::max(count, 1.0); ++thread) {
+        paintThread(frame, ribbon, (thread + 0.5) / std::max(count, 1.0),
+                    QPen(withAlpha(frame.theme.direct, 0.35), 1));
+    }
+}
+
+/// The piece whose aperture the host is opening now.
+void paintOpeningThread(const PathFrame& frame) {
+    const double opened = aperturesOpen.doneAt(frame.through(PathStep::Host));
+    double piece = std::floor(opened * static_cast<double>(frame.scene.directPieces));
+    for (std::size_t index = 0; index < frame.scene.buffers.size(); ++index) {
+        const PathBuffer& buffer = frame.scene.buffers[index];
+        const double count = buffer.direct ? static_cast<double>(buffer.pieces.size()) : 0;
+        if (piece >= 0 && piece < count) {
+            paintThread(frame, frame.layout.buffers[index].ribbon, (piece + 0.5) / count,
+                        QPen(frame.theme.direct, 2, Qt::SolidLine, Qt::FlatCap));
+        }
+        piece -= count;
+    }
+}
+
 bool carriesNow(const PathFrame& frame, const PathBuffer& buffer) {
     if (buffer.direct) {
         return frame.step == PathStep::Host && frame.scene.reachesDevice();
@@ -85,8 +121,7 @@ void paintLane(const PathFrame& frame) {
         words.color = legible(theme.failure, theme);
         title = frame.scene.cause() == FailureCause::PrivateMemory ? "Encrypted: the host cannot read it"
                                                                    : "Beyond the device's reach";
-        frame.canvas.failureSign({lane.right() + 12, lane.center().y() + frame.layout.titleHeight / 2 - 2},
-                                 11);
+        frame.canvas.failureSign(frame.layout.buffers.back().ribbon.pointAt(1, 0.5), 11);
     } else if (!frame.layout.poolIdle) {
         title = "Direct, where in reach";
     }
@@ -148,13 +183,18 @@ void paintBufferStream(const PathFrame& frame, const PathBuffer& buffer, const R
 void paintFlowStill(const PathFrame& frame) {
     for (std::size_t index = 0; index < frame.scene.buffers.size(); ++index) {
         const PathBuffer& buffer = frame.scene.buffers[index];
-        QColor color = buffer.direct ? frame.theme.direct : frame.colorOf(buffer);
+        const Ribbon& ribbon = frame.layout.buffers[index].ribbon;
+        QColor color = buffer.direct ? frame.directFill() : frame.colorOf(buffer);
+        double strength = carriesNow(frame, buffer) ? 0.3 : 0.14;
         if (buffer.pieces.front().route == Route::Failed) {
             color = frame.theme.failure;
+            strength = 0.4;
+        } else if (buffer.direct) {
+            paintBundle(frame, buffer, ribbon);
+            strength *= 0.7;
         }
-        const double resting = buffer.direct ? 0.2 : 0.12;
-        frame.canvas.painter.fillPath(outlineOf(frame.layout.buffers[index].ribbon),
-                                      withAlpha(color, carriesNow(frame, buffer) ? 0.32 : resting));
+        frame.canvas.painter.fillPath(outlineOf(ribbon),
+                                      withAlpha(color, frame.theme.isDark ? strength : strength + 0.08));
     }
     if (!frame.layout.lane.isEmpty()) {
         paintLane(frame);
@@ -167,6 +207,9 @@ void paintFlowStill(const PathFrame& frame) {
 
 void paintFlowMotion(const PathFrame& frame) {
     const PathScene& scene = frame.scene;
+    if (frame.step == PathStep::Host && scene.request.apertures > 0) {
+        paintOpeningThread(frame);
+    }
     for (std::size_t index = 0; index < scene.buffers.size(); ++index) {
         if (carriesNow(frame, scene.buffers[index])) {
             paintBufferStream(frame, scene.buffers[index], frame.layout.buffers[index].ribbon);

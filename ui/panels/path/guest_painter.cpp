@@ -10,8 +10,10 @@ void paintBufferBox(const PathFrame& frame, const PathBuffer& buffer, const Buff
     const QString size = toQt(formatBytes(buffer.size));
     const Lettering words{std::min(frame.layout.type, place.label.height() - 2), frame.theme.text};
     const Lettering figure{words.pixels - 1, frame.theme.text};
-    frame.canvas.line(place.label.adjusted(0, 0, -widthOf(size, figure) - 3, 0), buffer.name, words,
-                      Qt::AlignLeft);
+    const QRectF room = place.label.adjusted(0, 0, -widthOf(size, figure) - 3, 0);
+    const QString counted = QString("%1 ×%2").arg(buffer.name).arg(buffer.pieces.size());
+    const bool counts = buffer.pieces.size() > 1 && widthOf(counted, words) * 0.9 <= room.width();
+    frame.canvas.line(room, counts ? counted : buffer.name, words, Qt::AlignLeft);
     frame.canvas.line(place.label, size, figure, Qt::AlignRight);
     for (const QRectF& piece : place.pieces) {
         frame.square(piece, blend(frame.theme.well, color, 0.4));
@@ -21,9 +23,9 @@ void paintBufferBox(const PathFrame& frame, const PathBuffer& buffer, const Buff
 /// How many of a buffer's pieces are lit: those that the present step has dealt with.
 double piecesHandled(const PathFrame& frame, const PathBuffer& buffer) {
     if (buffer.direct) {
-        return frame.step == PathStep::Host && frame.scene.reachesDevice()
-                   ? aperturesOpen.doneAt(frame.through(PathStep::Host))
-                   : 0;
+        // Lit for as long as the device has their addresses.
+        return buffer.turn.doneAt(frame.through(PathStep::Allocate)) -
+               buffer.turn.doneAt(frame.through(PathStep::Free));
     }
     if (frame.step == PathStep::CopyIn) {
         return buffer.turn.doneAt(frame.through(PathStep::CopyIn));
@@ -56,23 +58,26 @@ void paintGuestMotion(const PathFrame& frame) {
         const PathBuffer& buffer = frame.scene.buffers[index];
         const std::vector<QRectF>& squares = frame.layout.buffers[index].pieces;
         const double handled = piecesHandled(frame, buffer) * static_cast<double>(squares.size());
-        const PathStep arrival = buffer.direct ? PathStep::Host : PathStep::CopyOut;
-        Bytes unwritten = frame.step >= arrival ? buffer.written : Bytes{};
+        Bytes unwritten = buffer.direct || frame.step >= PathStep::CopyOut ? buffer.written : Bytes{};
         for (std::size_t at = 0; at < squares.size(); ++at) {
             const Mapping& piece = buffer.pieces[at];
-            const bool lit = static_cast<double>(at) < handled;
+            const double lit = std::clamp(handled - static_cast<double>(at), 0.0, 1.0);
             const Bytes written = std::min(unwritten, piece.size);
             unwritten -= written;
             if (piece.route == Route::Failed) {
-                frame.canvas.failureSign(squares[at].center(), std::max(4.0, squares[at].width() / 2));
+                frame.canvas.failureSign(squares[at].center(),
+                                         std::clamp(squares[at].width() / 2, 4.0, 11.0));
                 continue;
             }
-            if (lit) {
-                frame.square(squares[at], frame.colorOf(buffer));
-            }
-            if (written > Bytes{} && (lit || frame.step > arrival)) {
+            frame.square(squares[at], frame.colorOf(buffer), lit);
+            if (written > Bytes{}) {
+                const double arrived = buffer.direct ? deviceWrites.doneAt(frame.through(PathStep::Host)) *
+                                                               static_cast<double>(squares.size()) -
+                                                           static_cast<double>(at)
+                                                     : lit;
                 frame.square(squares[at], frame.theme.bounced,
-                             static_cast<double>(written.count()) / static_cast<double>(piece.size.count()));
+                             std::min(arrived, static_cast<double>(written.count()) /
+                                                   static_cast<double>(piece.size.count())));
             }
         }
     }

@@ -88,7 +88,7 @@ void paintAccessCard(const PathFrame& frame, const QRectF& card, const QColor& c
     }
     const double line = std::min(frame.layout.type + 4, card.height() / 2 - 1);
     const double detailHeight = card.height() >= 3 * line + 4 ? 2 * line - 3 : line;
-    const QRectF first(card.left() + 4, card.center().y() - (line + detailHeight) / 2, card.width() - 8,
+    const QRectF first(card.left() + 6, card.center().y() - (line + detailHeight) / 2, card.width() - 12,
                        line);
     frame.canvas.line(first, heading,
                       {frame.layout.type - 1, color.isValid() ? frame.theme.text : frame.theme.mutedText});
@@ -99,14 +99,16 @@ void paintAccessCard(const PathFrame& frame, const QRectF& card, const QColor& c
 void paintApertureCard(const PathFrame& frame) {
     const QRectF card = frame.layout.access;
     const Theme& theme = frame.theme;
-    frame.canvas.box(card, 4, blend(theme.well, theme.direct, frame.step == PathStep::Host ? 0.16 : 0.08),
+    frame.canvas.box(card, 4,
+                     blend(theme.well, frame.directFill(), frame.step == PathStep::Host ? 0.16 : 0.1),
                      theme.direct);
     for (const QRectF& aperture : frame.layout.apertures) {
-        frame.square(aperture, blend(theme.well, theme.direct, frame.step > PathStep::Host ? 0.55 : 0.26));
+        frame.square(aperture,
+                     blend(theme.well, frame.directFill(), frame.step > PathStep::Host ? 0.75 : 0.36));
     }
     const double line = frame.layout.type + 4;
     frame.canvas.line({card.left() + 4, card.bottom() - line, card.width() - 8, line - 1},
-                      "one a piece (inferred)", {frame.layout.type - 2, theme.mutedText});
+                      "one per piece (inferred)", {frame.layout.type - 2, theme.mutedText});
 }
 
 void paintAccess(const PathFrame& frame) {
@@ -125,7 +127,7 @@ void paintAccess(const PathFrame& frame) {
                         scene.directPieces > 0 ? "and to the pages in reach"
                                                : "it never sees the guest's own pages");
     } else if (scene.kind == PathKind::Direct) {
-        paintAccessCard(frame, card, theme.direct, "plain DMA", "straight to the guest's own pages");
+        paintAccessCard(frame, card, theme.direct, "plain DMA", "straight to guest memory");
     } else if (scene.kind == PathKind::Failed || scene.kind == PathKind::Refused) {
         paintAccessCard(frame, card, {}, "no DMA", "the request is never sent");
     } else {
@@ -156,7 +158,7 @@ void paintHostMotion(const PathFrame& frame) {
         if (index < cached) {
             frame.square(apertures[index], frame.theme.bounced);
         } else if (frame.step == PathStep::Host) {
-            frame.square(apertures[index], frame.theme.direct,
+            frame.square(apertures[index], frame.directFill(),
                          std::min(1.0, opened - static_cast<double>(index - cached)));
         }
     }

@@ -20,7 +20,7 @@ void paintUnusedPool(const PathFrame& frame) {
         return;
     }
     const QString size =
-        scene.poolSlots > 0 ? toQt(formatBytes(slotSize * scene.poolSlots)) + " " : QString();
+        scene.poolSlots > 0 ? toQt(formatBytes(slotSize * scene.poolSlots)) + ", " : QString();
     frame.place(pool,
                 "Bounce pool: " + size + (scene.kind == PathKind::Refused ? "never reached" : "not used"),
                 frame.theme.grid);
@@ -75,7 +75,8 @@ void paintNotice(const PathFrame& frame) {
     if (request.retries > 0) {
         words += request.retries == 1 ? ", retried once"
                                       : ", retried " + toQt(formatCount(request.retries)) + " times";
-    } else if (request.failure && request.failure->poolSlots > 0) {
+    } else if (request.failure && request.failure->poolSlots > 0 &&
+               request.failure->cause <= FailureCause::Oversized) {
         words += QString(", pool %1% full")
                      .arg(std::uint64_t{request.failure->usedSlots} * 100 / request.failure->poolSlots);
     }
@@ -102,17 +103,38 @@ void paintRowMarks(const PathFrame& frame) {
 }
 
 /// Another request's slot is a small dot in a dim square, to differ from ours by shape too.
+void paintOthersSlot(const PathFrame& frame, const QRectF& rect, const QColor& color) {
+    const double inset = rect.width() * 0.28;
+    frame.square(rect, blend(frame.theme.freeSlot, color, 0.16));
+    frame.canvas.box(rect.adjusted(inset, inset, -inset, -inset), 9, blend(frame.theme.freeSlot, color, 0.7));
+}
+
+void paintLensKey(const PathFrame& frame) {
+    const Lettering words{9, frame.theme.mutedText};
+    QRectF room = frame.layout.key;
+    const auto entry = [&](const QString& text) {
+        const QRectF swatch(room.left(), room.center().y() - 4, 8, 8);
+        frame.canvas.line(room.adjusted(11, 0, 0, 0), text, words, Qt::AlignLeft);
+        room.setLeft(room.left() + widthOf(text, words) + 20);
+        return swatch;
+    };
+    frame.square(entry("2 KiB slot"), frame.theme.freeSlot);
+    if (frame.scene.request.replyUsed > Bytes{}) {
+        frame.square(entry("device wrote"), frame.theme.bounced);
+    }
+    if (std::ranges::any_of(frame.layout.lens.cells,
+                            [](const LensCell& cell) { return cell.other.has_value(); })) {
+        paintOthersSlot(frame, entry("other requests"), frame.theme.fromDevice);
+    }
+}
+
 void paintBackCell(const PathFrame& frame, const LensCell& cell) {
     if (!cell.other) {
         frame.square(cell.rect, frame.theme.freeSlot);
         return;
     }
     const OwnedRun& holder = frame.scene.others[*cell.other];
-    const QColor color = frame.theme.colorOf(holder.direction, holder.role);
-    const double inset = cell.rect.width() * 0.3;
-    frame.square(cell.rect, blend(frame.theme.freeSlot, color, 0.14));
-    frame.canvas.box(cell.rect.adjusted(inset, inset, -inset, -inset), 9,
-                     blend(frame.theme.freeSlot, color, 0.7));
+    paintOthersSlot(frame, cell.rect, frame.theme.colorOf(holder.direction, holder.role));
 }
 
 void paintOwnCell(const PathFrame& frame, const LensCell& cell) {
@@ -169,6 +191,9 @@ void paintLensStill(const PathFrame& frame) {
         paintBackCell(frame, cell);
     }
     paintRowMarks(frame);
+    if (!layout.key.isEmpty()) {
+        paintLensKey(frame);
+    }
     if (lensRests(frame)) {
         paintOwnCells(frame);
     }

@@ -22,6 +22,8 @@ struct PathFrame {
     [[nodiscard]] QColor colorOf(const PathBuffer& buffer) const {
         return theme.colorOf(buffer.direction, buffer.role);
     }
+    /// The light theme's direct colour is dark enough for text, and as a fill would look like mud.
+    [[nodiscard]] QColor directFill() const { return blend(theme.direct, Theme::dark().direct, 0.6); }
     [[nodiscard]] Lettering plain() const { return {layout.type, theme.text}; }
     [[nodiscard]] Lettering muted() const { return {layout.type - 1, theme.mutedText}; }
 

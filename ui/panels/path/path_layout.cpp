@@ -63,8 +63,9 @@ void placeBuffers(PathLayout& layout, const PathScene& scene) {
         place.box = {room.left(), top, room.width(), labelHeight + (isLarge(buffer) ? extra : 0)};
         place.label = {room.left() + 7, top, room.width() - 14, labelHeight};
         if (isLarge(buffer) && extra >= 9) {
-            place.pieces = packSquares(place.box.adjusted(7, labelHeight, -5, -3), buffer.pieces.size(),
-                                       count == 1 ? 34 : 20);
+            const QRectF inside = place.box.adjusted(7, labelHeight, -5, -3);
+            place.pieces = buffer.pieces.size() == 1 ? std::vector{inside.adjusted(0, 0, -2, -4)}
+                                                     : packSquares(inside, buffer.pieces.size(), 30);
         }
         top = place.box.bottom() + space + loose;
     }
@@ -85,6 +86,10 @@ void placePool(PathLayout& layout, const PathScene& scene, const QRectF& column)
         room.setBottom(layout.notice.top() - 3);
     }
     if (!layout.poolIdle && scene.knowsPool && scene.kind != PathKind::Unseen) {
+        if (room.height() >= 130 && scene.kind == PathKind::Bounced) {
+            layout.key = {room.left(), room.bottom() - 8, room.width(), 14};
+            room.setBottom(layout.key.top());
+        }
         layout.lens = layOutLens(scene, room);
     }
     layout.link = {layout.pool.topRight(), layout.host.bottomLeft()};
@@ -92,13 +97,14 @@ void placePool(PathLayout& layout, const PathScene& scene, const QRectF& column)
 
 void placeHost(PathLayout& layout, const PathScene& scene) {
     const QRectF room = insideOf(layout.host, layout);
-    const double height = std::round(std::clamp(room.height() * 0.3, 24.0, 60.0));
+    const double height =
+        std::round(scene.hasApertures ? std::clamp(room.height() * 0.24, 22.0, 52.0) : room.height() * 0.45);
     layout.device = {room.left(), room.top(), room.width(), height};
     layout.access = room.adjusted(0, height + (room.height() > 130 ? 6 : 3), 0, 0);
     if (scene.hasApertures && scene.reachesDevice()) {
         const double line = layout.type + 6;
         layout.apertures =
-            packSquares(layout.access.adjusted(7, line + 1, -5, -line + 3), scene.directPieces, 22);
+            packSquares(layout.access.adjusted(7, line + 1, -5, -line + 3), scene.directPieces, 28);
     }
 }
 
@@ -130,7 +136,8 @@ void placeRibbons(PathLayout& layout, const PathScene& scene) {
                                   isWide(buffer) ? place.box.height() - 8 : 6);
         if (buffer.direct) {
             ribbon.to = {layout.lane.left(), laneTop, 0, unit * weight(buffer)};
-            ribbon.end = layout.host.left();
+            ribbon.end =
+                buffer.pieces.front().route == Route::Failed ? layout.lane.right() + 16 : layout.host.left();
             laneTop += unit * (weight(buffer) + 0.6);
         } else if (const QRectF cells = cellsOf(layout.lens, index); !cells.isEmpty()) {
             ribbon.end = layout.lens.rows.front().cells.left() - 2;

@@ -38,6 +38,7 @@ struct PathLayout {
     QRectF pool;
     bool poolIdle = false;
     SlotLens lens;
+    QRectF key;    ///< explains the marks in the lens; empty if there is no room
     QRectF notice; ///< of a failure or retries; empty if there was none
     QRectF link;   ///< between the pool and the host
 

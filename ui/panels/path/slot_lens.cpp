@@ -105,7 +105,9 @@ struct LensGrid {
 
 LensGrid chooseLensGrid(const PathScene& scene, QSizeF room) {
     LensGrid best;
-    for (SlotCount columns = 16; columns <= segmentSlots; columns += 4) {
+    // What lies around matters most when the pool had no room.
+    const SlotCount fewest = scene.cause() == FailureCause::None ? 12 : 20;
+    for (SlotCount columns = fewest; columns <= segmentSlots; columns += 2) {
         RowSet rows = ownRows(scene, columns);
         const double gaps = gapsHeight(rows, columns);
         const double kept = std::min(gaps, room.height() / 4);

@@ -5,10 +5,23 @@
 #include <QStringList>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 
 namespace bouncescope {
+
+QPolygonF directionSign(Direction direction, BufferRole role, QPointF centre, double size) {
+    const double half = size / 2;
+    if (role == BufferRole::Descriptors) {
+        return QRectF(centre - QPointF(half, half) * 0.7, centre + QPointF(half, half) * 0.7);
+    }
+    const double ahead = direction == Direction::ToDevice ? half : -half;
+    return {centre + QPointF(ahead, 0), centre + QPointF(-ahead * 0.7, -half),
+            centre + QPointF(-ahead * 0.7, half)};
+}
+
+QColor signColor() {
+    return withAlpha(Theme::dark().well, 0.6);
+}
 
 void paintCursorSign(const Canvas& canvas, QPointF tip, double size) {
     canvas.painter.setPen(Qt::NoPen);
@@ -20,31 +33,32 @@ void paintCursorSign(const Canvas& canvas, QPointF tip, double size) {
 void paintSlotLegend(QPainter& painter, const SlotLayout& layout, const QString& hint, const Theme& theme) {
     const Canvas canvas(painter, theme);
     const QRectF row = layout.legend.adjusted(0, layout.type * 0.4, 0, 0);
-    const std::array<std::pair<QString, QColor>, 6> keys{
-        {{"to device", theme.toDevice},
-         {"from device", theme.fromDevice},
-         {"descriptors", theme.descriptors},
-         {"just freed", blend(theme.freeSlot, theme.fromDevice, 0.35)},
-         {"free", theme.freeSlot},
-         {"cursor", QColor()}}};
-    Lettering words{layout.type, theme.mutedText};
-    words.pixels = std::floor(std::min(words.pixels, row.width() / 42));
-    const double swatch = words.pixels * 0.85;
+    const Lettering words{std::floor(std::min(layout.type, row.width() / 42)), theme.mutedText};
+    const double side = words.pixels * 0.95;
     double left = row.left();
-    for (const auto& [name, color] : keys) {
-        const QRectF square(left, row.center().y() - swatch / 2, swatch, swatch);
-        if (color.isValid()) {
-            canvas.box(square, 2, color, color == theme.freeSlot ? theme.border : QColor());
-        } else {
-            paintCursorSign(canvas, {square.center().x(), square.bottom() - 1}, swatch * 0.8);
-        }
+    const auto entry = [&](const QString& name) {
+        const QRectF swatch(left, row.center().y() - side / 2, side, side);
         const double width = widthOf(name, words);
-        left += swatch * 1.5;
-        canvas.line({left, row.top(), width + 1, row.height()}, name, words, Qt::AlignLeft);
-        left += width + words.pixels;
-    }
-    const bool folded = layout.maps.back().grid.slotsPerLine() < segmentSlots;
-    const QString unit = folded ? "a block is a segment of 128" : "a bar is a segment of 128";
+        canvas.line({left + side * 1.4, row.top(), width + 1, row.height()}, name, words, Qt::AlignLeft);
+        left += side * 1.4 + width + words.pixels;
+        return swatch;
+    };
+    const auto heldEntry = [&](const QString& name, Direction direction, BufferRole role) {
+        const QRectF swatch = entry(name);
+        canvas.box(swatch, 2, theme.colorOf(direction, role));
+        painter.setBrush(signColor());
+        painter.drawPolygon(directionSign(direction, role, swatch.center(), side / 2));
+    };
+    heldEntry("to device", Direction::ToDevice, BufferRole::Payload);
+    heldEntry("from device", Direction::FromDevice, BufferRole::Payload);
+    heldEntry("descriptors", Direction::ToDevice, BufferRole::Descriptors);
+    canvas.box(entry("just freed"), 2, blend(theme.freeSlot, theme.fromDevice, 0.3));
+    canvas.box(entry("free"), 2, theme.freeSlot, theme.border);
+    paintCursorSign(canvas, entry("cursor").center() + QPointF(0, side * 0.4), side * 0.8);
+
+    const SlotCount rows = segmentSlots / layout.maps.back().grid.slotsPerLine();
+    const QString unit =
+        rows > 1 ? QString("%1 rows are a segment").arg(rows) : "a row is a 128-slot segment";
     for (const QString& remark : QStringList{hint.isEmpty() ? unit : unit + "  ·  " + hint, hint, unit}) {
         if (!remark.isEmpty() && widthOf(remark, words) <= row.right() - left &&
             layout.maps.back().grid.columns() > 0) {

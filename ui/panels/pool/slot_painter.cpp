@@ -1,11 +1,11 @@
 #include "ui/panels/pool/slot_painter.h"
 
-#include "core/base/format.h"
+#include "ui/panels/pool/slot_labels.h"
 #include "ui/panels/pool/slot_legend.h"
 #include "ui/panels/pool/slot_marks.h"
 
 #include <QPainter>
-#include <QPen>
+#include <QPainterPath>
 
 #include <algorithm>
 #include <cmath>
@@ -28,17 +28,22 @@ void paintFreeSlots(const Canvas& canvas, const SlotMapPlace& place) {
         columns.push_back(place.grid.columnRect(column));
     }
     const Theme& theme = canvas.theme;
+    if (place.scene->dark()) {
+        canvas.box(place.grid.rect(), 0, theme.well);
+    }
     fillSharp(canvas.painter, columns,
-              place.scene->dark() ? blend(theme.well, theme.freeSlot, 0.25) : theme.freeSlot);
+              place.scene->dark() ? blend(theme.well, theme.freeSlot, 0.2) : theme.freeSlot);
 }
 
 void paintTrail(const Canvas& canvas, const SlotMapPlace& place) {
     const Theme& theme = canvas.theme;
+    // Large cells need less colour to be seen, and must not pass for held ones.
+    const double strongest = place.grid.cell().width() >= 4 ? 0.2 : 0.38;
     for (const SlotMarks& marks : marksOf(place.scene->trail, place.grid, 1)) {
         const double fresh = 1 - static_cast<double>(marks.shade) / trailShades;
-        fillSharp(
-            canvas.painter, marks.rects,
-            blend(theme.freeSlot, theme.colorOf(marks.direction, marks.role), 0.03 + 0.4 * fresh * fresh));
+        fillSharp(canvas.painter, marks.rects,
+                  blend(theme.freeSlot, theme.colorOf(marks.direction, marks.role),
+                        0.03 + strongest * fresh * fresh));
     }
 }
 
@@ -73,7 +78,36 @@ void paintGaps(const Canvas& canvas, const SlotGrid& grid) {
             }
         }
     }
-    fillSharp(canvas.painter, gaps, withAlpha(canvas.theme.panel, cell.height() >= 4 ? 1 : 0.4));
+    fillSharp(canvas.painter, gaps,
+              cell.height() >= 4 ? canvas.theme.panel : withAlpha(canvas.theme.well, 0.45));
+}
+
+void paintDirections(const Canvas& canvas, const SlotMapPlace& place, double size) {
+    const SlotRun shown = place.grid.shown();
+    QPainterPath signs;
+    for (const OwnedRun& owned : place.scene->held) {
+        for (SlotIndex slot = std::max(owned.run.first, shown.first);
+             slot < std::min(owned.run.end(), shown.end()); ++slot) {
+            signs.addPolygon(
+                directionSign(owned.direction, owned.role, place.grid.rectOf(slot).center(), size));
+        }
+    }
+    canvas.painter.fillPath(signs, signColor());
+}
+
+void paintHeldAndGaps(const Canvas& canvas, const SlotMapPlace& place, double type) {
+    const QSizeF cell = place.grid.cell();
+    if (cell.height() < 4) {
+        // A gap would take most of so thin a mark.
+        paintGaps(canvas, place.grid);
+        paintHeld(canvas, place, type);
+        return;
+    }
+    paintHeld(canvas, place, type);
+    paintGaps(canvas, place.grid);
+    if (const double side = std::min(cell.width(), cell.height()); side >= type * 0.9) {
+        paintDirections(canvas, place, side * 0.42);
+    }
 }
 
 void paintAreas(const Canvas& canvas, const SlotMapPlace& place, double type) {
@@ -135,85 +169,6 @@ void paintSelection(const Canvas& canvas, const SlotMapPlace& place) {
     }
 }
 
-QString areasOf(const SlotScene& scene, SlotRun run) {
-    const auto areaOf = [&scene](SlotIndex slot) {
-        return std::ranges::partition_point(
-                   scene.areas, [slot](const AreaState& area) { return area.extent.first <= slot; }) -
-               scene.areas.begin() - 1;
-    };
-    const auto first = areaOf(run.first);
-    const auto last = areaOf(run.end() - 1);
-    return first == last ? QString("area %1").arg(first) : QString("areas %1–%2").arg(first).arg(last);
-}
-
-void paintRuler(const Canvas& canvas, const SlotMapPlace& place, double type) {
-    const Lettering words{type * 0.85, canvas.theme.mutedText};
-    const SlotGrid& grid = place.grid;
-    std::uint32_t stride = 1;
-    while (stride < grid.columns() && grid.rect().width() * stride / grid.columns() < type * 7) {
-        stride *= 2;
-    }
-    for (std::uint32_t column = 0; column < grid.columns(); column += stride) {
-        const std::uint32_t last = std::min(column + stride, grid.columns()) - 1;
-        const SlotIndex first = grid.slotsOfColumn(column).first;
-        const QRectF room(QPointF(grid.columnRect(column).left(), place.ruler.top()),
-                          QPointF(grid.columnRect(last).right() - 4, place.ruler.bottom() - 2));
-        QString label = (column == 0 ? "slot " : "") + toQt(formatCount(first));
-        if (place.scene->areas.size() > 1) {
-            const QString longer =
-                label + "  ·  " + areasOf(*place.scene, {first, grid.slotsOfColumn(last).end() - first});
-            label = room.width() >= type * 13 ? longer : label;
-        }
-        canvas.line(room, label, words, Qt::AlignLeft);
-    }
-}
-
-void paintDarkness(const Canvas& canvas, const SlotMapPlace& place, double type) {
-    const QRectF map = place.grid.rect();
-    if (place.grid.columns() == 0) {
-        canvas.box(map, 6, {}, canvas.theme.border, Qt::DashLine);
-    }
-    const double reasonHeight = std::min(type * (map.width() < type * 56 ? 4 : 2), map.height() - type * 2);
-    const QRectF headline(map.left() + 8, map.center().y() - (type * 2 + reasonHeight) / 2, map.width() - 16,
-                          type * 2);
-    canvas.line(headline, place.scene->darkHeadline, {type * 1.3, canvas.theme.text, true});
-    canvas.paragraph({headline.bottomLeft(), QSizeF(headline.width(), reasonHeight)}, place.scene->darkReason,
-                     {type * 1.08, canvas.theme.mutedText});
-}
-
-void paintSurround(const Canvas& canvas, const SlotMapPlace& place, double type) {
-    const Theme& theme = canvas.theme;
-    const SlotScene& scene = *place.scene;
-    QRectF heading = place.heading.adjusted(0, 0, 0, -type * 0.3);
-    if (!place.letter.isEmpty()) {
-        const QRectF badge(heading.topLeft(), QSizeF(type * 1.7, heading.height()));
-        canvas.box(badge, 4, place.letter == "A" ? theme.mutedText : theme.accent);
-        canvas.line(badge, place.letter, {type, theme.onAccent, true});
-        heading.setLeft(badge.right() + type * 0.6);
-    }
-    if (!place.heading.isEmpty()) {
-        const Lettering words{type, theme.text};
-        const bool fits = scene.figures.isEmpty() || widthOf(scene.summary(), words) * 0.9 <= heading.width();
-        canvas.line(heading, fits ? scene.summary() : scene.figures, words, Qt::AlignLeft);
-    }
-    if (!place.scrollBar.isEmpty()) {
-        const QRectF bar = place.scrollBar;
-        const double length = std::max(8.0, bar.width() * place.grid.shown().length / scene.poolSlots);
-        const double before = static_cast<double>(place.grid.shown().first) /
-                              std::max(1U, scene.poolSlots - place.grid.shown().length);
-        canvas.box(bar, 2, theme.grid);
-        canvas.box({bar.left() + (bar.width() - length) * before, bar.top(), length, bar.height()}, 2,
-                   theme.accent);
-    }
-    if (!scene.failure.isEmpty()) {
-        const QRectF banner = place.failure;
-        canvas.box(banner, 4, blend(theme.panel, theme.failure, 0.14), theme.failure);
-        canvas.failureSign({banner.left() + type, banner.center().y()}, type * 0.5);
-        canvas.paragraph(banner.adjusted(type * 2, 1, -4, -1), scene.failure, {type, theme.text},
-                         Qt::AlignLeft);
-    }
-}
-
 } // namespace
 
 void paintSlotMaps(QPainter& painter, const SlotLayout& layout, const Theme& theme) {
@@ -223,19 +178,12 @@ void paintSlotMaps(QPainter& painter, const SlotLayout& layout, const Theme& the
             paintFreeSlots(canvas, place);
             if (!place.scene->dark()) {
                 paintTrail(canvas, place);
-                paintHeld(canvas, place, layout.type);
-                paintGaps(canvas, place.grid);
+                paintHeldAndGaps(canvas, place, layout.type);
             }
             paintAreas(canvas, place, layout.type);
             paintSelection(canvas, place);
         }
-        if (!place.ruler.isEmpty()) {
-            paintRuler(canvas, place, layout.type);
-        }
-        if (place.scene->dark()) {
-            paintDarkness(canvas, place, layout.type);
-        }
-        paintSurround(canvas, place, layout.type);
+        paintSlotLabels(canvas, place, layout.type);
     }
 }
 
