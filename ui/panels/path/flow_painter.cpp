@@ -63,7 +63,8 @@ bool carriesNow(const PathFrame& frame, const PathBuffer& buffer) {
     if (buffer.direct) {
         return frame.step == PathStep::Host && frame.scene.reachesDevice();
     }
-    return (frame.step == PathStep::CopyIn && buffer.pieces.front().bounced()) ||
+    return (frame.step == PathStep::CopyIn && buffer.pieces.front().bounced() &&
+            !frame.scene.skips(frame.step)) ||
            (frame.step == PathStep::CopyOut && buffer.copiedOut > Bytes{});
 }
 

@@ -146,7 +146,9 @@ void paintOwnCell(const PathFrame& frame, const LensCell& cell) {
     if (done(PathStep::Allocate) <= 0) {
         return;
     }
-    if (done(PathStep::Free) > 0.5) {
+    // The table is mapped last, and unmapped first.
+    if (buffer.role == BufferRole::Descriptors ? frame.through(PathStep::Free) > 0.02
+                                               : done(PathStep::Free) > 0.5) {
         frame.square(cell.rect, blend(frame.theme.freeSlot, color, 0.13));
         return;
     }

@@ -25,7 +25,24 @@ std::string retryWords(const PathScene& scene) {
                        formatTime(scene.request.phases[Phase::RetryWait]));
 }
 
+/// Only where waiting is a real part of the latency.
+std::string waitWords(const PathScene& scene) {
+    const PhaseTimes& phases = scene.request.phases;
+    const bool ring = phases[Phase::RingWait] > phases[Phase::LockWait];
+    const Nanoseconds wait = phases[ring ? Phase::RingWait : Phase::LockWait];
+    if (wait * 10 <= scene.request.record.latency) {
+        return {};
+    }
+    return fmt::format(" This request spends {} waiting for {}.", formatTime(wait),
+                       ring ? "a ring entry" : "locks");
+}
+
 std::string allocateWords(const PathScene& scene) {
+    if (scene.alreadyMapped) {
+        return fmt::format("Nothing to allocate: the driver reuses this buffer, which has kept its {} since "
+                           "an earlier packet.",
+                           formatCountOf(scene.slotsHeld, "slot"));
+    }
     if (scene.oneOffPieces > 0) {
         return fmt::format("The pool has no room for {}, so the kernel makes a one-off pool for {}, "
                            "which lasts until it is unmapped.",
@@ -50,7 +67,10 @@ std::string copyInWords(const PathScene& scene) {
     for (const PathBuffer& buffer : scene.buffers) {
         inbound += buffer.direction == Direction::FromDevice ? buffer.copiedIn : Bytes{};
     }
-    const Bytes all{scene.request.record.copiedIn};
+    const Bytes all = scene.copiedIn;
+    if (all == Bytes{} && scene.knowsPool) {
+        return "Nothing is copied in: handing a mapped receive buffer back to the device takes only a sync.";
+    }
     if (all == Bytes{}) {
         return "The CPU copies the buffers into their slots. The trace does not record how much.";
     }
@@ -58,11 +78,11 @@ std::string copyInWords(const PathScene& scene) {
         return fmt::format("The CPU copies {} into the slots, where the {} can read it.", formatBytes(all),
                            deviceWord(scene));
     }
-    return fmt::format("The CPU copies {} in, even the {} that the {} is to fill: otherwise whatever it left "
-                       "unwritten would come back as someone else's old data.",
-                       formatBytes(all),
-                       inbound == all ? "empty room" : formatBytes(inbound) + " of empty room",
-                       deviceWord(scene));
+    return fmt::format(
+        "The CPU copies {} in, {} empty room for the {} to fill. Without that, whatever it leaves "
+        "unwritten would come back as someone else's old data.",
+        formatBytes(all), inbound == all ? "though it is only" : formatBytes(inbound) + " of it just",
+        deviceWord(scene));
 }
 
 std::string kickWords(const PathScene& scene, std::string_view addresses) {
@@ -87,11 +107,16 @@ std::string transferWords(const PathScene& scene, std::string_view where) {
     if (request.replyUsed > Bytes{}) {
         work += (work.empty() ? "writes " : " and writes ") + formatBytes(request.replyUsed);
     }
+    const Nanoseconds idle = request.record.end - request.issued - request.record.latency;
+    if (scene.device == PathDevice::NetworkCard && idle.count() > 0) {
+        return fmt::format("After {} on the ring, a packet arrives, and the card {} {}.", formatTime(idle),
+                           work, where);
+    }
     return fmt::format("The {} {} {}.", deviceWord(scene), work.empty() ? "works" : work, where);
 }
 
 std::string copyOutWords(const PathScene& scene) {
-    const Bytes out{scene.request.record.copiedOut};
+    const Bytes out = scene.copiedOut;
     const Bytes used = scene.request.replyUsed;
     if (!scene.knowsPool) {
         return "What the device could write to is copied back. The trace does not record how much.";
@@ -112,16 +137,19 @@ Sentences bouncedWords(const PathScene& scene) {
     const RequestRecord& record = scene.request.record;
     std::string freed = scene.oneOffPieces > 0 ? "The slots are released, and each one-off pool ends."
                                                : "The slots are free again.";
+    if (scene.staysMapped) {
+        freed = "Nothing is freed: the buffer keeps its slots for the next packet.";
+    }
     if (record.copied() > Bytes{} && record.usefulBytes > 0) {
         freed += fmt::format(" In all, the CPU copied {} to carry {}.", formatBytes(record.copied()),
                              formatBytes(Bytes{record.usefulBytes}));
     }
     const bool open = scene.hasApertures && scene.request.apertures == 0;
-    return {allocateWords(scene),
+    return {allocateWords(scene) + waitWords(scene),
             copyInWords(scene),
             kickWords(scene, "the slots' addresses"),
             transferWords(scene, "in the pool") +
-                (open ? " It keeps the pool open all the time, so it pays for no aperture (inferred)." : ""),
+                (open ? " The pool is always open to it, so it has no aperture to open (inferred)." : ""),
             copyOutWords(scene),
             freed};
 }
@@ -135,7 +163,7 @@ Sentences directWords(const PathScene& scene) {
         kickWords(scene, "the buffers' own addresses"),
         transferWords(scene, "straight in guest memory") + " This is plain DMA.",
         "Nothing is copied back: the answer is already in the caller's buffer.",
-        fmt::format("Unmapping has no slots to free. The request carried {} without one copy.",
+        fmt::format("There are no slots to free. The request carried {} without one copy.",
                     formatBytes(Bytes{scene.request.record.usefulBytes}))};
     if (scene.request.apertures > 0) {
         const std::string apertures = formatCountOf(scene.request.apertures, "aperture");
@@ -160,7 +188,7 @@ Sentences failedWords(const PathScene& scene) {
     const std::string why = request.failure ? explain(*request.failure) : "The cause was not recorded.";
     const std::string earlier = formatCountOf(scene.bouncedPieces + scene.directPieces, "earlier mapping");
     const bool undoes = scene.bouncedPieces > 0;
-    const Bytes out{request.record.copiedOut};
+    const Bytes out = scene.copiedOut;
     std::string ending = "The request ends with an I/O error.";
     if (request.record.outcome == Outcome::Cancelled) {
         ending = "The driver was still waiting to try again when the run ended or restarted.";
@@ -173,7 +201,7 @@ Sentences failedWords(const PathScene& scene) {
     return {
         fmt::format("Mapping {} fails. {}", std::max<std::size_t>(1, request.mappings.size()), why),
         undoes ? fmt::format("By then {} had been copied in for {}, all for nothing. {}",
-                             formatBytes(Bytes{request.record.copiedIn}), earlier, why)
+                             formatBytes(scene.copiedIn), earlier, why)
                : "Nothing is copied in. " + why,
         "There is no kick: a request goes out whole or not at all. " + why,
         fmt::format("The {} never hears of this request. {}", deviceWord(scene), why),

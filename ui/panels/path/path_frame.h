@@ -17,6 +17,9 @@ struct PathFrame {
 
     /// From 0 before that step to 1 after it.
     [[nodiscard]] double through(PathStep which) const {
+        if (which == PathStep::Free ? scene.staysMapped : scene.alreadyMapped && which <= PathStep::CopyIn) {
+            return which == PathStep::Free ? 0 : 1;
+        }
         return std::clamp(progress - static_cast<int>(which), 0.0, 1.0);
     }
     [[nodiscard]] QColor colorOf(const PathBuffer& buffer) const {

@@ -61,6 +61,8 @@ void gatherBuffers(PathScene& scene) {
         scene.directPieces += piece.route == Route::Direct ? 1 : 0;
         scene.bouncedPieces += piece.bounced() ? 1 : 0;
         scene.slotsHeld += piece.run.length;
+        scene.copiedIn += piece.copiedIn;
+        scene.copiedOut += piece.copiedOut;
         if (piece.direction != Direction::FromDevice) {
             scene.readByDevice += piece.size;
         }
@@ -149,18 +151,18 @@ bool PathScene::skips(PathStep step) const {
     }
     switch (step) {
     case PathStep::Allocate:
-        return kind == PathKind::Refused;
+        return kind == PathKind::Refused || alreadyMapped;
     case PathStep::CopyIn:
-        return bouncedPieces == 0;
+        return bouncedPieces == 0 || (knowsPool && copiedIn == Bytes{});
     case PathStep::Kick:
     case PathStep::Host:
         return !reachesDevice();
     case PathStep::CopyOut:
-        return bouncedPieces == 0 || (knowsPool && request.record.copiedOut == 0);
+        return bouncedPieces == 0 || (knowsPool && copiedOut == Bytes{});
     case PathStep::Free:
         break;
     }
-    return bouncedPieces + directPieces == 0;
+    return bouncedPieces + directPieces == 0 || staysMapped;
 }
 
 PathScene pathSceneOf(const Run& run, const RequestDetail& detail, const Instant& instant) {
@@ -169,7 +171,7 @@ PathScene pathSceneOf(const Run& run, const RequestDetail& detail, const Instant
     scene.device = deviceFor(detail.record.kind);
     scene.request = detail;
     scene.hasApertures = detail.apertures > 0 ||
-                         (epoch != nullptr && epoch->hasApertures && scene.device == PathDevice::NinepServer);
+                         (epoch != nullptr && epoch->hasApertures && scene.device != PathDevice::NetworkCard);
     scene.hasTimes = run.coverage.phases;
     scene.knowsPool = run.coverage.slotsAndCopies;
     scene.poolSlots = instant.poolSlots;
@@ -179,6 +181,12 @@ PathScene pathSceneOf(const Run& run, const RequestDetail& detail, const Instant
     scene.oneOffStart = static_cast<SlotIndex>(roundUp(scene.poolSlots, segmentSlots)) + neighbourhood;
     gatherBuffers(scene);
     scene.kind = pathKindOf(scene);
+    if (scene.device == PathDevice::NetworkCard && !detail.mappings.empty() &&
+        detail.mappings[0].mappedAt != never) {
+        scene.alreadyMapped = detail.mappings[0].mappedAt < detail.issued;
+        scene.staysMapped =
+            detail.record.outcome == Outcome::Done && detail.mappings[0].freedAt > detail.record.end;
+    }
     shareOutTurns(scene);
     gatherNeighbours(scene, instant);
     scene.title = pathTitleOf(scene);

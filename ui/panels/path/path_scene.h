@@ -56,6 +56,9 @@ struct PathScene {
     bool hasApertures = false;
     bool hasTimes = false;
     bool knowsPool = true;
+    // A driver may keep one mapping for many packets, and only sync it.
+    bool alreadyMapped = false;
+    bool staysMapped = false;
 
     SlotCount poolSlots = 0;
     SlotIndex oneOffStart = 0;
@@ -67,6 +70,8 @@ struct PathScene {
     std::size_t oneOffPieces = 0;
     SlotCount slotsHeld = 0;
     Bytes readByDevice;
+    Bytes copiedIn; ///< in the last attempt
+    Bytes copiedOut;
 
     QString title; ///< "Request 2,592 · Tgetattr · bounced"
     std::array<QString, pathStepCount> captions;

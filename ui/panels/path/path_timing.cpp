@@ -8,18 +8,33 @@ namespace {
 
 using StepBounds = std::array<Nanoseconds, pathStepCount + 1>;
 
+/// Lock waits fall on both sides of the device's work, so the mappings' own times say best when they are
+/// done.
+Nanoseconds whenAllIsMapped(const RequestDetail& detail) {
+    const PhaseTimes& phases = detail.phases;
+    if (!detail.mappings.empty()) {
+        const Mapping& last = detail.mappings.back();
+        if (last.mappedAt != never && last.mappedAt >= detail.issued) {
+            const double share =
+                static_cast<double>(last.copiedIn.count()) / std::max(1U, detail.record.copiedIn);
+            return last.mappedAt + phases[Phase::Search] / std::ssize(detail.mappings) +
+                   std::chrono::round<Nanoseconds>(phases[Phase::CopyIn] * share);
+        }
+    }
+    return detail.issued + phases[Phase::Guest] + phases[Phase::RingWait] + phases[Phase::LockWait] +
+           phases[Phase::RetryWait] + phases[Phase::Search] + phases[Phase::CopyIn];
+}
+
 StepBounds boundsOf(const RequestDetail& detail) {
     const PhaseTimes& phases = detail.phases;
     const Nanoseconds end = std::max(detail.issued, detail.record.end);
-    const Nanoseconds allocated = detail.issued + phases[Phase::Guest] + phases[Phase::RingWait] +
-                                  phases[Phase::LockWait] + phases[Phase::RetryWait] + phases[Phase::Search];
-    StepBounds bounds{detail.issued,
-                      allocated,
-                      allocated + phases[Phase::CopyIn],
-                      allocated + phases[Phase::CopyIn] + phases[Phase::Kick],
-                      end - phases[Phase::Free] - phases[Phase::CopyOut],
-                      end - phases[Phase::Free],
-                      end};
+    const Nanoseconds mapped = whenAllIsMapped(detail);
+    Nanoseconds answered = end - phases[Phase::Free] - phases[Phase::CopyOut];
+    for (const Mapping& mapping : detail.mappings) {
+        answered = std::min(answered, mapping.freedAt);
+    }
+    StepBounds bounds{detail.issued, mapped - phases[Phase::CopyIn], mapped, mapped + phases[Phase::Kick],
+                      answered,      end - phases[Phase::Free],      end};
     for (std::size_t step = 1; step < bounds.size(); ++step) {
         bounds[step] = std::clamp(bounds[step], bounds[step - 1], end);
     }

@@ -79,7 +79,9 @@ void paintGaps(const Canvas& canvas, const SlotGrid& grid) {
         }
     }
     fillSharp(canvas.painter, gaps,
-              cell.height() >= 4 ? canvas.theme.panel : withAlpha(canvas.theme.well, 0.45));
+              cell.height() >= 4
+                  ? canvas.theme.panel
+                  : withAlpha(canvas.theme.isDark ? canvas.theme.border : canvas.theme.panel, 0.5));
 }
 
 void paintDirections(const Canvas& canvas, const SlotMapPlace& place, double size) {
