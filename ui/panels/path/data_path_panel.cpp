@@ -6,6 +6,7 @@
 
 #include <QAbstractButton>
 #include <QEvent>
+#include <QKeyEvent>
 #include <QPainter>
 
 #include <cmath>
@@ -23,6 +24,15 @@ public:
     }
 
 protected:
+    /// Enter too, since in the window Space plays and pauses.
+    void keyPressEvent(QKeyEvent* event) override {
+        if (event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter) {
+            click();
+        } else {
+            QAbstractButton::keyPressEvent(event);
+        }
+    }
+
     void paintEvent(QPaintEvent* /*event*/) override {
         if (hasFocus() || underMouse()) {
             QPainter painter(this);
@@ -36,6 +46,7 @@ protected:
 
 DataPathPanel::DataPathPanel(QWidget* parent) : QWidget(parent) {
     setAccessibleName("Data path");
+    setToolTip("One request, slowed down. Choose a phase to stop there.");
     for (std::size_t step = 0; step < pathStepCount; ++step) {
         auto* pill = new PillButton(this);
         pill->setText(toQt(pathStepNames.at(step)));

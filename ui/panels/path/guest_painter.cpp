@@ -46,7 +46,7 @@ void paintGuestStill(const PathFrame& frame) {
         QString words =
             frame.scene.kind == PathKind::Idle ? "The caller's buffers" : "Its buffers were not recorded";
         if (frame.scene.kind == PathKind::Refused) {
-            words = toQt(nameOf(frame.scene.request.record.kind)) + " is refused with -EIO";
+            words = toQt(nameOf(frame.scene.request.record.kind)) + " is refused\nwith -EIO";
         }
         frame.canvas.box(room, 4, {}, frame.theme.border, Qt::DashLine);
         frame.canvas.paragraph(room.adjusted(6, 2, -6, -2), words, frame.plain());

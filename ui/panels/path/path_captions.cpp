@@ -102,17 +102,18 @@ std::string transferWords(const PathScene& scene, std::string_view where) {
     }
     std::string work;
     if (scene.readByDevice > Bytes{}) {
-        work = "reads " + formatBytes(scene.readByDevice);
+        work = fmt::format("reads {} from {}", formatBytes(scene.readByDevice), where);
     }
     if (request.replyUsed > Bytes{}) {
-        work += (work.empty() ? "writes " : " and writes ") + formatBytes(request.replyUsed);
+        work += work.empty() ? fmt::format("writes {} into {}", formatBytes(request.replyUsed), where)
+                             : fmt::format(" and writes {} into it", formatBytes(request.replyUsed));
     }
     const Nanoseconds idle = request.record.end - request.issued - request.record.latency;
     if (scene.device == PathDevice::NetworkCard && idle.count() > 0) {
-        return fmt::format("After {} on the ring, a packet arrives, and the card {} {}.", formatTime(idle),
-                           work, where);
+        return fmt::format("After {} on the ring, a packet arrives, and the card {}.", formatTime(idle),
+                           work);
     }
-    return fmt::format("The {} {} {}.", deviceWord(scene), work.empty() ? "works" : work, where);
+    return fmt::format("The {} {}.", deviceWord(scene), work.empty() ? "does its work" : work);
 }
 
 std::string copyOutWords(const PathScene& scene) {
@@ -148,8 +149,9 @@ Sentences bouncedWords(const PathScene& scene) {
     return {allocateWords(scene) + waitWords(scene),
             copyInWords(scene),
             kickWords(scene, "the slots' addresses"),
-            transferWords(scene, "in the pool") +
-                (open ? " The pool is always open to it, so it has no aperture to open (inferred)." : ""),
+            transferWords(scene, "the pool") + (open ? " It keeps the whole pool open, so this is quick: "
+                                                       "there is no aperture to open first (inferred)."
+                                                     : ""),
             copyOutWords(scene),
             freed};
 }
@@ -161,7 +163,7 @@ Sentences directWords(const PathScene& scene) {
                     deviceWord(scene)),
         "Nothing is copied in. The bytes stay where they are, and the guest's CPU is spared the work.",
         kickWords(scene, "the buffers' own addresses"),
-        transferWords(scene, "straight in guest memory") + " This is plain DMA.",
+        transferWords(scene, "guest memory") + " This is plain DMA: the CPU moves nothing.",
         "Nothing is copied back: the answer is already in the caller's buffer.",
         fmt::format("There are no slots to free. The request carried {} without one copy.",
                     formatBytes(Bytes{scene.request.record.usefulBytes}))};
@@ -177,8 +179,7 @@ Sentences directWords(const PathScene& scene) {
                                "and the request took {}.",
                                apertures, formatTime(scene.request.record.latency));
     } else if (scene.hasApertures) {
-        words[3] =
-            transferWords(scene, "straight in guest memory") + " Its cache already has every aperture open.";
+        words[3] = transferWords(scene, "guest memory") + " Its cache already has every aperture open.";
     }
     return words;
 }

@@ -14,6 +14,9 @@ QString stepCost(const PathScene& scene, PathStep step) {
     if (scene.skips(step)) {
         return "none";
     }
+    if (scene.kind == PathKind::Direct && (step == PathStep::Allocate || step == PathStep::Free)) {
+        return "no slots";
+    }
     const Nanoseconds time = scene.request.phases[phases.at(static_cast<std::size_t>(step))];
     return scene.hasTimes && time.count() > 0 ? toQt(formatTime(time)) : QString();
 }

@@ -3,6 +3,7 @@
 #include "core/base/format.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace bouncescope {
 namespace {
@@ -21,6 +22,7 @@ QString areasOf(const SlotScene& scene, SlotRun run) {
 void paintRuler(const Canvas& canvas, const SlotMapPlace& place, double type) {
     const Lettering words{type * 0.85, canvas.theme.mutedText};
     const SlotGrid& grid = place.grid;
+    QString lastAreas;
     std::uint32_t stride = 1;
     while (stride < grid.columns() && grid.rect().width() * stride / grid.columns() < type * 7) {
         stride *= 2;
@@ -33,7 +35,9 @@ void paintRuler(const Canvas& canvas, const SlotMapPlace& place, double type) {
         QString label = (column == 0 ? "slot " : "") + toQt(formatCount(first));
         if (place.scene->areas.size() > 1) {
             const QString areas = areasOf(*place.scene, {first, grid.slotsOfColumn(last).end() - first});
-            label = room.width() >= type * 13 ? label + "  ·  " + areas : areas;
+            if (std::exchange(lastAreas, areas) != areas) {
+                label = room.width() >= type * 13 ? label + "  ·  " + areas : areas;
+            }
         }
         canvas.line(room, label, words, Qt::AlignLeft);
     }

@@ -47,7 +47,7 @@ SlotLayout layOutSlots(const QRectF& rect, const SlotScene& scene, const SlotSce
             place.heading = takeTop(part, type * 1.8);
         }
         if (anyFailure) {
-            place.failure = takeBottom(part, type * (width < type * 66 ? 3.1 : 2.1)).adjusted(0, 4, 0, 0);
+            place.failure = takeBottom(part, type * (width < type * 66 ? 3.3 : 2.1)).adjusted(0, 4, 0, 0);
         }
         if (part.height() >= type * 9) {
             place.ruler = takeTop(part, type * 1.3);

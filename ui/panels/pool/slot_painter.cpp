@@ -47,11 +47,21 @@ void paintTrail(const Canvas& canvas, const SlotMapPlace& place) {
     }
 }
 
+/// In a nearly empty pool marks can be generous. In a busy one that would make it look fuller than it is.
+bool isSparse(const SlotScene& scene) {
+    return scene.held.size() <= 8 || std::uint64_t{scene.usedSlots} * 100 < scene.poolSlots;
+}
+
 void paintHeld(const Canvas& canvas, const SlotMapPlace& place, double type) {
-    // A few marks can be generous; many would make the pool look fuller than it is.
-    const bool sparse = place.scene->held.size() <= 64;
-    for (const SlotMarks& marks : marksOf(place.scene->held, place.grid, sparse ? qRound(type / 4) : 1)) {
-        fillSharp(canvas.painter, marks.rects, canvas.theme.colorOf(marks.direction, marks.role));
+    const SlotScene& scene = *place.scene;
+    for (const SlotMarks& marks : marksOf(scene.held, place.grid, isSparse(scene) ? qRound(type / 4) : 1)) {
+        const QColor color = canvas.theme.colorOf(marks.direction, marks.role);
+        for (const QRectF& rect : marks.rects) {
+            if (scene.held.size() <= 8 && rect.width() < type / 2 && rect.height() < type / 2) {
+                canvas.box(rect.adjusted(-3, -3, 3, 3), type, withAlpha(color, 0.3));
+            }
+        }
+        fillSharp(canvas.painter, marks.rects, color);
     }
 }
 
@@ -97,21 +107,6 @@ void paintDirections(const Canvas& canvas, const SlotMapPlace& place, double siz
     canvas.painter.fillPath(signs, signColor());
 }
 
-void paintHeldAndGaps(const Canvas& canvas, const SlotMapPlace& place, double type) {
-    const QSizeF cell = place.grid.cell();
-    if (cell.height() < 4) {
-        // A gap would take most of so thin a mark.
-        paintGaps(canvas, place.grid);
-        paintHeld(canvas, place, type);
-        return;
-    }
-    paintHeld(canvas, place, type);
-    paintGaps(canvas, place.grid);
-    if (const double side = std::min(cell.width(), cell.height()); side >= type * 0.9) {
-        paintDirections(canvas, place, side * 0.42);
-    }
-}
-
 void paintAreas(const Canvas& canvas, const SlotMapPlace& place, double type) {
     const SlotGrid& grid = place.grid;
     const auto isShown = [shown = grid.shown()](SlotIndex slot) {
@@ -124,11 +119,10 @@ void paintAreas(const Canvas& canvas, const SlotMapPlace& place, double type) {
         if (isShown(area.extent.first) && height >= 5) {
             if (const QRectF start = grid.rectOf(area.extent.first); start.top() > grid.rect().top() + 1) {
                 borders.emplace_back(start.left(), std::round(start.top()) - 1,
-                                     start.width() * grid.slotsPerLine(), 1);
+                                     start.width() * grid.slotsPerLine(), grid.cell().height() >= 6 ? 2 : 1);
             }
         }
-        if (const SlotIndex cursor = area.extent.first + area.cursor;
-            isShown(cursor) && !place.scene->dark()) {
+        if (const SlotIndex cursor = area.extent.first + area.cursor; isShown(cursor)) {
             const QRectF slot = grid.rectOf(cursor);
             cursors.emplace_back(std::round(slot.left()), std::round(slot.top()), 1,
                                  std::max(2.0, std::round(slot.height())));
@@ -136,7 +130,7 @@ void paintAreas(const Canvas& canvas, const SlotMapPlace& place, double type) {
     }
     const Theme& theme = canvas.theme;
     fillSharp(canvas.painter, borders,
-              blend(theme.freeSlot, theme.mutedText, place.scene->dark() ? 0.1 : 0.45));
+              blend(theme.freeSlot, theme.mutedText, grid.cell().height() >= 6 ? 1 : 0.45));
     fillSharp(canvas.painter, cursors, theme.accent);
     if (cursors.size() <= 64) {
         for (const QRectF& cursor : cursors) {
@@ -171,6 +165,25 @@ void paintSelection(const Canvas& canvas, const SlotMapPlace& place) {
     }
 }
 
+void paintPool(const Canvas& canvas, const SlotMapPlace& place, double type) {
+    const QSizeF cell = place.grid.cell();
+    paintTrail(canvas, place);
+    if (std::min(cell.width(), cell.height()) < 4 && isSparse(*place.scene)) {
+        // Marks this small go on top, or a gap or a cursor would hide them.
+        paintGaps(canvas, place.grid);
+        paintAreas(canvas, place, type);
+        paintHeld(canvas, place, type);
+    } else {
+        paintHeld(canvas, place, type);
+        paintGaps(canvas, place.grid);
+        paintAreas(canvas, place, type);
+    }
+    if (const double side = std::min(cell.width(), cell.height()); side >= type * 0.9) {
+        paintDirections(canvas, place, side * 0.42);
+    }
+    paintSelection(canvas, place);
+}
+
 } // namespace
 
 void paintSlotMaps(QPainter& painter, const SlotLayout& layout, const Theme& theme) {
@@ -179,11 +192,8 @@ void paintSlotMaps(QPainter& painter, const SlotLayout& layout, const Theme& the
         if (place.grid.columns() > 0) {
             paintFreeSlots(canvas, place);
             if (!place.scene->dark()) {
-                paintTrail(canvas, place);
-                paintHeldAndGaps(canvas, place, layout.type);
+                paintPool(canvas, place, layout.type);
             }
-            paintAreas(canvas, place, layout.type);
-            paintSelection(canvas, place);
         }
         paintSlotLabels(canvas, place, layout.type);
     }

@@ -54,6 +54,7 @@ QString SlotScene::summary() const {
 SlotScene slotSceneOf(const Run& run, const Instant& instant) {
     SlotScene scene;
     scene.poolSlots = instant.poolSlots;
+    scene.usedSlots = instant.usedSlots;
     scene.areas = instant.areas;
     scene.held = instant.held;
     scene.trail = instant.trail;

@@ -9,6 +9,7 @@ namespace bouncescope {
 /// All that the map of one pool at one instant needs, as a value.
 struct SlotScene {
     SlotCount poolSlots = 0;
+    SlotCount usedSlots = 0;
     std::vector<AreaState> areas;
     std::vector<OwnedRun> held;
     std::vector<OwnedRun> trail;

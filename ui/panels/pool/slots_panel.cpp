@@ -121,7 +121,7 @@ void SlotsPanel::paintEvent(QPaintEvent* /*event*/) {
     QPainter painter(this);
     paintSlotMaps(painter, places, theme);
     paintSlotLegend(painter, places, zoomedIn() ? "drag to pan" : "wheel to zoom", theme);
-    if (hasFocus()) {
+    if (hasFocus() && window()->testAttribute(Qt::WA_KeyboardFocusChange)) {
         Canvas(painter, theme).box(places.maps.back().grid.rect(), 2, {}, withAlpha(theme.accent, 0.7));
     }
 }

@@ -1,3 +1,5 @@
+#include "core/scenario/scenario_file.h"
+#include "core/sim/recorder.h"
 #include "tests/support/suite.h"
 #include "tests/ui/panels/path/path_samples.h"
 #include "ui/paint/header_note.h"
@@ -150,6 +152,61 @@ private slots:
         }
     }
 
+    void whileTheHostWorksThePoolHoldsWhatTheLensShows_data() {
+        QTest::addColumn<QString>("scenario");
+        for (const char* name : {"wsl2-ls", "lock-contention", "pool-exhausted", "pool-fragmented"}) {
+            QTest::newRow(name) << name;
+        }
+    }
+    void whileTheHostWorksThePoolHoldsWhatTheLensShows() {
+        QFETCH(QString, scenario);
+        Recorder recorder(loadScenario(scenario.toStdString()));
+        while (recorder.requestsEnded() < 400 && !recorder.advanceTo(never)) {
+        }
+        const Run run = recorder.snapshot();
+        int checked = 0;
+        for (Position position = 0; position < 400; position += 37) {
+            const RequestDetail detail = run.details->request(run.requests.at(position).id).value();
+            if (detail.record.failed()) {
+                continue;
+            }
+            const Instant instant = run.details->instantAt(timeAtProgress(detail, 3.5));
+            std::set<SlotIndex> held;
+            for (const OwnedRun& owned : instant.held) {
+                for (SlotIndex slot = owned.run.first;
+                     owned.request == detail.record.id && slot < owned.run.end(); ++slot) {
+                    held.insert(slot);
+                }
+            }
+            std::set<SlotIndex> magnified;
+            for (const LensCell& cell :
+                 layOutPath(pathSceneOf(run, detail, instant), {0, 0, 640, 170}).lens.cells) {
+                if (cell.buffer) {
+                    magnified.insert(cell.slot);
+                }
+            }
+            QVERIFY(!held.empty() && held == magnified);
+            ++checked;
+        }
+        QVERIFY(checked >= 5);
+    }
+
+    void aReusedReceiveBufferIsNeitherAllocatedNorFreed() {
+        Scenario scenario = loadScenario("encrypted-guest");
+        scenario.workloads = {WorkloadSpec{.kind = WorkloadKind::Network,
+                                           .size = {},
+                                           .packets = 20,
+                                           .ring = 2,
+                                           .reusesBuffers = true,
+                                           .dmaBits = {}}};
+        const Run run = simulate(scenario);
+        const RequestDetail detail = run.details->request(run.requests.at(10).id).value();
+        const PathScene scene = pathSceneOf(run, detail, run.details->instantAt(detail.issued));
+        QVERIFY(scene.skips(PathStep::Allocate) && scene.skips(PathStep::CopyIn) &&
+                scene.skips(PathStep::Free));
+        QVERIFY(!scene.skips(PathStep::CopyOut) && scene.captions[3].contains("a packet arrives"));
+    }
+
     void pillsAnswerToClicksAndKeys() {
         DataPathPanel panel;
         showSample(panel, test::ninepSample(Route::Bounced, 64));
@@ -160,7 +217,7 @@ private slots:
         QTest::mouseClick(panel.windowHandle(), Qt::LeftButton, {}, host);
         panel.findChildren<QAbstractButton*>().front()->setFocus();
         QTest::keyClick(panel.windowHandle(), Qt::Key_Tab);
-        QTest::keyClick(panel.windowHandle(), Qt::Key_Space);
+        QTest::keyClick(panel.windowHandle(), Qt::Key_Return);
         QCOMPARE(chosen.size(), 2);
         QCOMPARE(chosen[0][0].toInt(), 3);
         QCOMPARE(chosen[1][0].toInt(), 1);
