@@ -172,9 +172,10 @@ Sentences directWords(const PathScene& scene) {
         words[1] =
             "Nothing is copied in, which spares the guest's CPU. But these pages lie outside the pool, "
             "the only memory that this host keeps open (inferred).";
-        words[3] = fmt::format("The host must open {}, one for each piece outside the pool (inferred). "
-                               "The guest waits {} for it.",
-                               apertures, formatTime(scene.request.phases[Phase::Host]));
+        words[3] = fmt::format(
+            "The host must open {}, one for each piece {} (inferred). The guest waits {} for it.", apertures,
+            scene.request.apertures < scene.directPieces ? "that its cache lacks" : "outside the pool",
+            formatTime(scene.request.phases[Phase::Host]));
         words[5] = fmt::format("No slots to free and no copies made, but the host opened {} (inferred), "
                                "and the request took {}.",
                                apertures, formatTime(scene.request.record.latency));

@@ -19,8 +19,9 @@ void explainDarkness(SlotScene& scene, const Run& run, const Instant& instant) {
         scene.darkReason = "This trace has no events that say which slots were taken.";
     } else if (instant.poolSlots == 0) {
         scene.darkHeadline = "No pool";
-        scene.darkReason =
-            "The kernel set no memory aside for bouncing. A device must reach its buffers itself, or fail.";
+        scene.darkReason = epoch == nullptr ? "This trace shows no sign of a bounce pool."
+                                            : "The kernel set no memory aside for bouncing. A device must "
+                                              "reach its buffers itself, or fail.";
     } else if (instant.held.empty() &&
                (epoch != nullptr ? epoch->verdict.kind == VerdictKind::Direct
                                  : run.totals.bouncedMappings == 0 && run.totals.mappings > 0)) {
