@@ -87,7 +87,10 @@ void paintAccessCard(const PathFrame& frame, const QRectF& card, const QColor& c
         frame.canvas.box(card, 4, {}, frame.theme.border, Qt::DashLine);
     }
     const double line = std::min(frame.layout.type + 4, card.height() / 2 - 1);
-    const double detailHeight = card.height() >= 3 * line + 4 ? 2 * line - 3 : line;
+    const double detailHeight =
+        card.height() >= 3 * line + 4 && widthOf(detail, {frame.layout.type - 2, color}) > card.width() - 12
+            ? 2 * line - 3
+            : line;
     const QRectF first(card.left() + 6, card.center().y() - (line + detailHeight) / 2, card.width() - 12,
                        line);
     frame.canvas.line(first, heading,

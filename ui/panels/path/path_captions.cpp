@@ -146,14 +146,14 @@ Sentences bouncedWords(const PathScene& scene) {
                              formatBytes(Bytes{record.usefulBytes}));
     }
     const bool open = scene.hasApertures && scene.request.apertures == 0;
-    return {allocateWords(scene) + waitWords(scene),
-            copyInWords(scene),
-            kickWords(scene, "the slots' addresses"),
-            transferWords(scene, "the pool") + (open ? " It keeps the whole pool open, so this is quick: "
-                                                       "there is no aperture to open first (inferred)."
-                                                     : ""),
-            copyOutWords(scene),
-            freed};
+    return {
+        allocateWords(scene) + waitWords(scene),
+        copyInWords(scene),
+        kickWords(scene, "the slots' addresses"),
+        transferWords(scene, "the pool") +
+            (open ? " It keeps the whole pool open, so it has no aperture to open first (inferred)." : ""),
+        copyOutWords(scene),
+        freed};
 }
 
 Sentences directWords(const PathScene& scene) {

@@ -1,5 +1,7 @@
 #include "ui/panels/pool/slot_legend.h"
 
+#include "ui/panels/pool/slot_marks.h"
+
 #include <QPainter>
 #include <QPolygonF>
 #include <QStringList>
@@ -57,8 +59,10 @@ void paintSlotLegend(QPainter& painter, const SlotLayout& layout, const QString&
     paintCursorSign(canvas, entry("cursor").center() + QPointF(0, side * 0.4), side * 0.8);
 
     const SlotCount rows = segmentSlots / layout.maps.back().grid.slotsPerLine();
-    const QString unit =
-        rows > 1 ? QString("%1 rows are a segment").arg(rows) : "a row is a 128-slot segment";
+    QString unit = rows > 1 ? QString("%1 rows are a segment").arg(rows) : "a row is a 128-slot segment";
+    if (needsTiles(layout.maps.back().scene->held, layout.maps.back().grid)) {
+        unit = "shaded by the share in use";
+    }
     for (const QString& remark : QStringList{hint.isEmpty() ? unit : unit + "  ·  " + hint, hint, unit}) {
         if (!remark.isEmpty() && widthOf(remark, words) <= row.right() - left &&
             layout.maps.back().grid.columns() > 0) {

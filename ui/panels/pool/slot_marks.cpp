@@ -2,106 +2,143 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
-#include <tuple>
 
 namespace bouncescope {
 namespace {
-
-struct PixelSpan {
-    int top = 0;
-    int bottom = 0;
-    int left = 0;
-    int right = 0;
-};
 
 // The large buffers first, so that the small ones show on top of them.
 constexpr std::array<std::pair<Direction, BufferRole>, 3> inks{
     {{Direction::FromDevice, BufferRole::Payload},
      {Direction::ToDevice, BufferRole::Payload},
      {Direction::ToDevice, BufferRole::Descriptors}}};
-using SpanLayers = std::array<std::vector<PixelSpan>, trailShades * inks.size()>;
 
-std::size_t layerOf(const OwnedRun& owned) {
-    const std::size_t shade =
-        std::min<std::size_t>(trailShades - 1, std::size_t{owned.age} * trailShades / trailRequests);
-    std::size_t ink = owned.direction == Direction::ToDevice ? 1 : 0;
-    if (owned.role == BufferRole::Descriptors) {
-        ink = 2;
+/// Rectangles by shade, the faintest first, and then by ink.
+class MarkLayers {
+public:
+    void add(int shade, std::size_t ink, const QRectF& rect) {
+        layers_.at(static_cast<std::size_t>(trailShades - 1 - shade) * inks.size() + ink).push_back(rect);
     }
-    return (trailShades - 1 - shade) * inks.size() + ink;
-}
 
-void appendSpan(std::vector<PixelSpan>& spans, const PixelSpan& span) {
-    if (!spans.empty()) {
-        PixelSpan& last = spans.back();
-        if (last.top == span.top && last.bottom == span.bottom && span.left <= last.right &&
-            span.right >= last.left) {
-            last.left = std::min(last.left, span.left);
-            last.right = std::max(last.right, span.right);
-            return;
+    std::vector<SlotMarks> take() {
+        std::vector<SlotMarks> marks;
+        for (std::size_t layer = 0; layer < layers_.size(); ++layer) {
+            if (!layers_[layer].empty()) {
+                const auto [direction, role] = inks.at(layer % inks.size());
+                marks.push_back({direction, role, trailShades - 1 - static_cast<int>(layer / inks.size()),
+                                 std::move(layers_[layer])});
+            }
         }
+        return marks;
     }
-    spans.push_back(span);
+
+private:
+    std::array<std::vector<QRectF>, trailShades * inks.size()> layers_;
+};
+
+std::size_t inkOf(const OwnedRun& owned) {
+    if (owned.role == BufferRole::Descriptors) {
+        return 2;
+    }
+    return owned.direction == Direction::ToDevice ? 1 : 0;
 }
 
-void mergeOnLattice(std::vector<PixelSpan>& spans, int step) {
-    const auto down = [step](int value) { return value / step * step; };
-    for (PixelSpan& span : spans) {
-        span = {down(span.top), down(span.bottom + step - 1), down(span.left), down(span.right + step - 1)};
-    }
-    std::ranges::sort(spans, [](const PixelSpan& a, const PixelSpan& b) {
-        return std::tie(a.top, a.bottom, a.left) < std::tie(b.top, b.bottom, b.left);
-    });
-    std::vector<PixelSpan> merged;
-    for (const PixelSpan& span : spans) {
-        appendSpan(merged, span);
-    }
-    spans = std::move(merged);
+int shadeOf(std::uint32_t age) {
+    return static_cast<int>(std::min(age, trailRequests - 1) * trailShades / trailRequests);
 }
 
-std::size_t spanCount(const SpanLayers& layers) {
-    std::size_t count = 0;
-    for (const auto& layer : layers) {
-        count += layer.size();
-    }
-    return count;
+QRectF onPixels(const QRectF& rect, const QRectF& bounds, int smallest) {
+    const int left = std::min(qRound(rect.left()), qRound(bounds.right()) - smallest);
+    const int top = std::min(qRound(rect.top()), qRound(bounds.bottom()) - smallest);
+    return QRect(left, top, std::max(qRound(rect.right()) - left, smallest),
+                 std::max(qRound(rect.bottom()) - top, smallest));
 }
 
-} // namespace
-
-std::vector<SlotMarks> marksOf(const std::vector<OwnedRun>& runs, const SlotGrid& grid, int smallest) {
-    SpanLayers layers;
+std::vector<SlotMarks> exactMarks(const std::vector<OwnedRun>& runs, const SlotGrid& grid, int smallest) {
+    MarkLayers layers;
     std::vector<QRectF> rects;
-    const QRect bounds = grid.rect().toRect();
     for (const OwnedRun& owned : runs) {
         rects.clear();
         grid.addRects(owned.run, rects);
         for (const QRectF& rect : rects) {
-            const int top = std::min(qRound(rect.top()), bounds.bottom() + 1 - smallest);
-            const int left = std::min(qRound(rect.left()), bounds.right() + 1 - smallest);
-            appendSpan(layers.at(layerOf(owned)), {top, std::max(qRound(rect.bottom()), top + smallest), left,
-                                                   std::max(qRound(rect.right()), left + smallest)});
+            layers.add(shadeOf(owned.age), inkOf(owned), onPixels(rect, grid.rect(), smallest));
         }
     }
-    for (int step = 1; spanCount(layers) > mostSlotMarks; step *= 2) {
-        for (auto& layer : layers) {
-            mergeOnLattice(layer, step);
+    return layers.take();
+}
+
+struct SlotTile {
+    SlotIndex first = 0;
+    std::array<SlotCount, inks.size()> taken{};
+    std::uint32_t age = trailRequests;
+};
+
+/// In slots across and lines down: about square, and few enough.
+std::pair<SlotCount, SlotCount> tileSizeFor(const SlotGrid& grid) {
+    SlotCount across = 1;
+    SlotCount down = 1;
+    while (grid.shown().length / across / down > mostSlotMarks) {
+        const bool widens =
+            across < grid.slotsPerLine() && across * grid.cell().width() < down * grid.cell().height();
+        (widens ? across : down) *= 2;
+    }
+    return {across, down};
+}
+
+std::vector<SlotMarks> tiledMarks(const std::vector<OwnedRun>& runs, const SlotGrid& grid) {
+    const auto [across, down] = tileSizeFor(grid);
+    const SlotRun shown = grid.shown();
+    const SlotCount line = grid.slotsPerLine();
+    const SlotCount column = grid.segmentsPerColumn() * segmentSlots;
+    const std::size_t bands = divideUp(column, std::uint64_t{line} * down);
+    std::vector<SlotTile> tiles(grid.columns() * bands * (line / across));
+    for (const OwnedRun& owned : runs) {
+        const SlotIndex end = std::min(owned.run.end(), shown.end());
+        for (SlotIndex slot = std::max(owned.run.first, shown.first); slot < end;) {
+            const SlotCount offset = slot - shown.first;
+            const SlotCount length = std::min(end - slot, across - offset % across);
+            const SlotCount linesDown = offset % column / line;
+            SlotTile& tile = tiles[(offset / column * bands + linesDown / down) * (line / across) +
+                                   offset % line / across];
+            tile.first = slot - linesDown % down * line - offset % across;
+            tile.taken[inkOf(owned)] += length;
+            tile.age = std::min(tile.age, owned.age);
+            slot += length;
         }
     }
-    std::vector<SlotMarks> marks;
-    for (std::size_t layer = 0; layer < layers.size(); ++layer) {
-        if (layers[layer].empty()) {
+    MarkLayers layers;
+    for (const SlotTile& tile : tiles) {
+        const SlotCount taken = tile.taken[0] + tile.taken[1] + tile.taken[2];
+        if (taken == 0) {
             continue;
         }
-        const auto [direction, role] = inks.at(layer % inks.size());
-        marks.push_back({direction, role, trailShades - 1 - static_cast<int>(layer / inks.size()), {}});
-        for (const PixelSpan& span : layers[layer]) {
-            marks.back().rects.push_back(
-                QRectF(QPointF(span.left, span.top), QPointF(span.right, span.bottom)) & QRectF(bounds));
-        }
+        const SlotCount linesLeft =
+            (grid.slotsOfColumn((tile.first - shown.first) / column).end() - tile.first + line - 1) / line;
+        const SlotCount lines = std::min(down, linesLeft);
+        const SlotCount size = across * lines;
+        const auto emptiness = static_cast<int>((size - std::min(taken, size)) * trailShades / size);
+        const QRectF rect =
+            grid.rectOf(tile.first) | grid.rectOf(tile.first + (lines - 1) * line + across - 1);
+        layers.add(std::max(emptiness, shadeOf(tile.age)),
+                   static_cast<std::size_t>(std::ranges::max_element(tile.taken) - tile.taken.begin()),
+                   onPixels(rect, grid.rect(), 1));
     }
-    return marks;
+    return layers.take();
+}
+
+} // namespace
+
+bool needsTiles(const std::vector<OwnedRun>& runs, const SlotGrid& grid) {
+    if (runs.size() <= mostSlotMarks) {
+        return false;
+    }
+    const auto inView = [shown = grid.shown()](const OwnedRun& owned) {
+        return owned.run.first >= shown.first && owned.run.first < shown.end();
+    };
+    return static_cast<std::size_t>(std::ranges::count_if(runs, inView)) > mostSlotMarks;
+}
+
+std::vector<SlotMarks> marksOf(const std::vector<OwnedRun>& runs, const SlotGrid& grid, int smallest) {
+    return needsTiles(runs, grid) ? tiledMarks(runs, grid) : exactMarks(runs, grid, smallest);
 }
 
 } // namespace bouncescope

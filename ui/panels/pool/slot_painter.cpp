@@ -5,7 +5,6 @@
 #include "ui/panels/pool/slot_marks.h"
 
 #include <QPainter>
-#include <QPainterPath>
 
 #include <algorithm>
 #include <cmath>
@@ -55,7 +54,8 @@ bool isSparse(const SlotScene& scene) {
 void paintHeld(const Canvas& canvas, const SlotMapPlace& place, double type) {
     const SlotScene& scene = *place.scene;
     for (const SlotMarks& marks : marksOf(scene.held, place.grid, isSparse(scene) ? qRound(type / 4) : 1)) {
-        const QColor color = canvas.theme.colorOf(marks.direction, marks.role);
+        const QColor color = blend(canvas.theme.colorOf(marks.direction, marks.role), canvas.theme.freeSlot,
+                                   0.8 * marks.shade / trailShades);
         for (const QRectF& rect : marks.rects) {
             if (scene.held.size() <= 8 && rect.width() < type / 2 && rect.height() < type / 2) {
                 canvas.box(rect.adjusted(-3, -3, 3, 3), type, withAlpha(color, 0.3));
@@ -96,15 +96,17 @@ void paintGaps(const Canvas& canvas, const SlotGrid& grid) {
 
 void paintDirections(const Canvas& canvas, const SlotMapPlace& place, double size) {
     const SlotRun shown = place.grid.shown();
-    QPainterPath signs;
+    canvas.painter.setRenderHint(QPainter::Antialiasing, place.scene->usedSlots <= 2 * segmentSlots);
+    canvas.painter.setPen(Qt::NoPen);
+    canvas.painter.setBrush(signColor());
     for (const OwnedRun& owned : place.scene->held) {
         for (SlotIndex slot = std::max(owned.run.first, shown.first);
              slot < std::min(owned.run.end(), shown.end()); ++slot) {
-            signs.addPolygon(
-                directionSign(owned.direction, owned.role, place.grid.rectOf(slot).center(), size));
+            canvas.painter.drawConvexPolygon(
+                directionSign(owned.direction, owned.role, place.grid.rectOf(slot).center().toPoint(), size));
         }
     }
-    canvas.painter.fillPath(signs, signColor());
+    canvas.painter.setRenderHint(QPainter::Antialiasing);
 }
 
 void paintAreas(const Canvas& canvas, const SlotMapPlace& place, double type) {

@@ -93,6 +93,20 @@ private slots:
         QVERIFY(!svg.contains("<image") && svg.contains("56,680 in use") && svg.contains("from device"));
     }
 
+    void manyScatteredRunsShowAsTheShareThatTheyAre() {
+        std::vector<SlotRun> runs;
+        for (SlotIndex slot = 0; slot < 526'336; slot += 4) {
+            runs.push_back({slot, 1});
+        }
+        const SlotGrid grid({0, 0, 770, 170}, 526'336);
+        const std::vector<SlotMarks> marks = marksOf(poolWith(526'336, 1, runs).held, grid, 1);
+        QCOMPARE(marks.size(), std::size_t{1});
+        QCOMPARE(marks[0].shade, trailShades * 3 / 4);
+        QVERIFY(marks[0].rects.size() < 2 * mostSlotMarks);
+        QVERIFY(std::ranges::all_of(marks[0].rects,
+                                    [&grid](const QRectF& rect) { return grid.rect().contains(rect); }));
+    }
+
     void theTrailFadesWithAge() {
         std::vector<OwnedRun> trail(2, {{0, 8}});
         trail[0].age = trailRequests - 1;
