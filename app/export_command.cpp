@@ -1,0 +1,140 @@
+#include "app/command.h"
+#include "app/figure_options.h"
+#include "app/output.h"
+#include "app/run_source.h"
+#include "core/base/error.h"
+#include "core/base/format.h"
+#include "core/base/parse.h"
+#include "ui/export/run_export.h"
+
+#include <spdlog/spdlog.h>
+
+namespace bouncescope {
+namespace {
+
+struct ExportOptions {
+    std::string source;
+    std::string baseline;
+    std::string chart = "latency";
+    std::string from;
+    std::string at;
+    std::string request;
+    std::string phase;
+    std::string duration;
+    int framesPerSecond = AnimationTiming{}.framesPerSecond;
+    bool printsProgress = false;
+    bool json = false;
+    ScenarioOptions scenario;
+    FigureOptions figure;
+};
+
+template <typename Value>
+std::optional<Value> exportValue(const std::string& option, const std::string& text,
+                                 Value (*parse)(std::string_view)) {
+    try {
+        return text.empty() ? std::nullopt : std::optional{parse(text)};
+    } catch (const InputError& error) {
+        throw InputError(option, 0, error.what());
+    }
+}
+
+/// Everything but the runs, so that a mistake is refused before any long work.
+RunExport requestedExport(const ExportOptions& options) {
+    RunExport request{
+        .figure = options.chart, .style = options.figure.style(), .file = options.figure.output()};
+    const ExportFormat format = exportFormatOf(request.file);
+    request.source.playhead = exportValue("--at", options.at, parseTime);
+    request.source.request = exportValue("--request", options.request, parseCount);
+    request.source.phase = options.phase;
+    request.timing = {
+        exportValue("--duration", options.duration, parseTime).value_or(AnimationTiming{}.duration),
+        options.framesPerSecond};
+    if (options.chart != "path" && format != ExportFormat::Html &&
+        !(options.phase + options.request).empty()) {
+        throw InputError("--request and --phase are for --chart path");
+    }
+    if (isAnimation(format)) {
+        ffmpegPath();
+    }
+    return request;
+}
+
+void loadExportedRuns(const ExportOptions& options, FigureSource& source, const Progress& progress) {
+    const auto from = exportValue("--from", options.from, parseTime);
+    source.run =
+        std::make_shared<const Run>(loadRun(options.source, options.scenario, progress, source.playhead));
+    if (!options.baseline.empty()) {
+        source.baseline =
+            std::make_shared<const Run>(loadRun(options.baseline, {}, progress, source.playhead));
+    }
+    if (source.playhead > source.run->end) {
+        spdlog::warn("--at is after the end of the run, so the figure shows its end, at {}",
+                     formatTime(source.run->end));
+    }
+    if (from) {
+        const Nanoseconds to = source.span().to;
+        if (*from >= to) {
+            throw InputError("--from", 0, "it must be before the figure's end, at " + formatTime(to));
+        }
+        source.range = {*from, to};
+    }
+}
+
+int runExport(const ExportOptions& options) {
+    RunExport request = requestedExport(options);
+    {
+        ConsoleProgress simulating("Simulating");
+        loadExportedRuns(options, request.source, simulating.callback());
+    }
+    const auto application = startOffscreen();
+    ConsoleProgress exporting("Exporting");
+    prepareExport(request)([&, console = exporting.callback(), printed = -1](double fraction) mutable {
+        if (const int percent = static_cast<int>(fraction * 100);
+            options.printsProgress && percent > printed) {
+            printed = percent;
+            printResult(std::to_string(percent) + '\n');
+        }
+        return console(fraction);
+    });
+    spdlog::info("wrote {}", request.file.string());
+    if (options.json) {
+        printJson({{"file", request.file.string()},
+                   {"chart", request.figure},
+                   {"basis", nameOf(request.source.run->basis)}});
+    }
+    return 0;
+}
+
+CommandAction defineExport(CLI::App& command) {
+    auto options = std::make_shared<ExportOptions>();
+    const auto add = [&](const std::string& name, auto& value, const std::string& type,
+                         const std::string& help) {
+        return command.add_option(name, value, help)->type_name(type);
+    };
+    add("source", options->source, "SCENARIO|TRACE", "A built-in name, a file, or an exported PNG or SVG")
+        ->required();
+    add("--chart", options->chart, "NAME", "What to show; latency by default")
+        ->check(CLI::IsMember(figureNames()));
+    options->figure
+        .addTo(command, "The extension picks the format: .png .svg .pdf .csv .gif .webm .json .html")
+        ->required();
+    add("--at", options->at, "TIME", "The instant to show; charts and animations end there");
+    add("--from", options->from, "TIME", "Where charts and animations start");
+    add("--request", options->request, "N", "The request that path shows");
+    add("--phase", options->phase, "NAME", "For path: allocate, copy-in, kick, host, copy-out, free or all");
+    add("--baseline", options->baseline, "SCENARIO|TRACE",
+        "Another run to draw as A; --set does not affect it");
+    add("--duration", options->duration, "TIME", "How long an animation plays; 6s by default");
+    add("--fps", options->framesPerSecond, "N", "An animation's frames a second; 20 by default");
+    CLI::Option* json = command.add_flag("--json", options->json, "Print what was written as JSON");
+    command.add_flag("--progress", options->printsProgress, "Print each percentage done, one to a line")
+        ->excludes(json);
+    options->scenario.addTo(command);
+    return [options] { return runExport(*options); };
+}
+
+const bool exportRegistered = registerCommand(
+    {70, "export", "Write a chart, an animation, a trace or a report to a file", defineExport});
+
+} // namespace
+} // namespace bouncescope

@@ -1,0 +1,111 @@
+#include "core/chart/caption.h"
+
+#include "core/base/format.h"
+#include "core/scenario/changes.h"
+#include "core/scenario/settings.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace bouncescope {
+namespace {
+
+std::string changesCaption(const Scenario& scenario, Nanoseconds until) {
+    constexpr std::size_t mostNamed = 6;
+    const auto count = static_cast<std::size_t>(
+        std::ranges::upper_bound(scenario.changes, until, {}, &Change::at) - scenario.changes.begin());
+    std::vector<std::string> named;
+    for (const Change& change : std::span(scenario.changes).first(std::min(count, mostNamed))) {
+        named.push_back(labelOf(change) + " at " + formatTime(change.at));
+    }
+    if (count > mostNamed) {
+        named.push_back(formatCount(count - mostNamed) + " more");
+    }
+    return named.empty() ? "" : fmt::format(" Changes: {}.", fmt::join(named, "; "));
+}
+
+/// The workloads, and any other setting that is not at its default and that the caption has not named.
+std::string otherSettings(const Scenario& scenario) {
+    constexpr std::string_view workload = "workload.";
+    const Scenario plain{.title = scenario.title,
+                         .description = scenario.description,
+                         .machine = {scenario.machine.kernel, scenario.machine.platform,
+                                     scenario.machine.cpus, scenario.machine.memory,
+                                     scenario.machine.cmdline},
+                         .loop = scenario.loop,
+                         .until = scenario.until};
+    const std::vector<Assignment> unremarkable = listSettings(plain);
+    std::vector<std::string> workloads;
+    std::string others;
+    for (const Assignment& setting : listSettings(scenario)) {
+        if (setting.value == "auto") {
+            continue;
+        }
+        if (setting.key.starts_with(workload) && setting.value != "false") {
+            workloads.push_back(setting.key.substr(workload.size()) + "=" + setting.value);
+        } else if (!setting.key.starts_with(workload) &&
+                   std::ranges::find(unremarkable, setting) == unremarkable.end()) {
+            others += "; " + setting.key + "=" + setting.value;
+        }
+    }
+    return fmt::format("workload {}{}", fmt::join(workloads, ", "), others);
+}
+
+std::string differencesCaption(const ChartedRun& first, const ChartedRun& other) {
+    const std::vector<Assignment> before = listSettings(*first.run->scenario);
+    std::vector<std::string> differences;
+    for (const Assignment& setting : listSettings(*other.run->scenario)) {
+        const bool bearsOnResults =
+            setting.key != "title" && setting.key != "description" && !setting.key.starts_with("run.");
+        if (bearsOnResults && std::ranges::find(before, setting) == before.end()) {
+            differences.push_back(setting.key + "=" + setting.value);
+        }
+    }
+    return fmt::format("starts as {} does{}{}.{}", first.name, differences.empty() ? "" : ", but with ",
+                       fmt::join(differences, ", "), changesCaption(*other.run->scenario, other.until));
+}
+
+} // namespace
+
+std::string settingsCaption(const Scenario& scenario, Nanoseconds until) {
+    const MachineConfig& machine = scenario.machine;
+    return fmt::format("Linux {} on {}, {}, {}; {}; {}.{}", machine.kernel, machine.platform,
+                       formatCountOf(machine.cpus, "CPU"), formatBytes(machine.memory),
+                       machine.cmdline.empty() ? "empty command line"
+                                               : "command line “" + machine.cmdline + "”",
+                       otherSettings(scenario), changesCaption(scenario, until));
+}
+
+std::string basisCaption(std::span<const ChartedRun> runs) {
+    const bool oneBasis = std::ranges::all_of(
+        runs, [&](const ChartedRun& charted) { return charted.run->basis == runs.front().run->basis; });
+    std::vector<std::string> sentences;
+    for (const ChartedRun& charted : oneBasis ? runs.first(1) : runs) {
+        sentences.push_back((oneBasis ? "" : charted.name + ": ") + basisSentence(charted.run->basis));
+    }
+    if (std::ranges::any_of(runs, [](const ChartedRun& charted) {
+            return charted.run->epochs && std::ranges::any_of(*charted.run->epochs, &Epoch::hasApertures);
+        })) {
+        sentences.emplace_back("That WSL2's host pays for apertures is inferred, not measured.");
+    }
+    return fmt::format("{}", fmt::join(sentences, " "));
+}
+
+std::string captionOf(std::span<const ChartedRun> runs) {
+    std::string caption;
+    for (const ChartedRun& charted : runs) {
+        caption += charted.name.empty() ? "" : charted.name + ": ";
+        if (!charted.run->scenario) {
+            caption += fmt::format("Trace “{}”. {}", charted.run->title, fmt::join(charted.run->notes, " "));
+        } else if (&charted != &runs.front() && runs.front().run->scenario) {
+            caption += differencesCaption(runs.front(), charted);
+        } else {
+            caption += settingsCaption(*charted.run->scenario, charted.until);
+        }
+        caption += '\n';
+    }
+    return caption + basisCaption(runs);
+}
+
+} // namespace bouncescope

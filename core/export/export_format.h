@@ -1,0 +1,34 @@
+#pragma once
+
+#include <array>
+#include <filesystem>
+#include <span>
+#include <string_view>
+
+namespace bouncescope {
+
+enum class ExportFormat { Png, Svg, Pdf, Csv, Gif, Webm, TraceEvents, Html };
+
+inline constexpr std::array allExportFormats{ExportFormat::Png,         ExportFormat::Svg, ExportFormat::Pdf,
+                                             ExportFormat::Csv,         ExportFormat::Gif, ExportFormat::Webm,
+                                             ExportFormat::TraceEvents, ExportFormat::Html};
+/// Those that any chart can be written in.
+inline constexpr std::array chartFormats{ExportFormat::Png, ExportFormat::Svg, ExportFormat::Pdf,
+                                         ExportFormat::Csv};
+
+/// ".png"
+std::string_view extensionOf(ExportFormat format);
+/// By the extension, in either case. Throws an InputError that lists the allowed ones.
+ExportFormat exportFormatOf(const std::filesystem::path& file,
+                            std::span<const ExportFormat> allowed = allExportFormats);
+
+constexpr bool isAnimation(ExportFormat format) {
+    return format == ExportFormat::Gif || format == ExportFormat::Webm;
+}
+
+/// Whether it holds the whole run, whichever figure is named.
+constexpr bool coversWholeRun(ExportFormat format) {
+    return format == ExportFormat::TraceEvents || format == ExportFormat::Html;
+}
+
+} // namespace bouncescope
