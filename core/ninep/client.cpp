@@ -76,7 +76,7 @@ Sequence NinepClient::closeDirectory() const {
 }
 
 Sequence NinepClient::openFile(std::size_t nameLength) const {
-    return lookUp(nameLength) + Sequence{{sizes_.walk()}, {sizes_.open()}};
+    return lookUp(nameLength) + openAgain();
 }
 
 Sequence NinepClient::createFile(std::size_t nameLength) const {

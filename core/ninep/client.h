@@ -34,6 +34,9 @@ public:
     [[nodiscard]] Sequence closeDirectory() const;
 
     [[nodiscard]] Sequence openFile(std::size_t nameLength) const;
+    /// A file that another task holds open needs no lookup, and its handle stays.
+    [[nodiscard]] Sequence openAgain() const { return {{sizes_.walk()}, {sizes_.open()}}; }
+    [[nodiscard]] Sequence closeAgain() const { return {{sizes_.clunk()}}; }
     [[nodiscard]] Sequence createFile(std::size_t nameLength) const;
     /// One read() or write() of a buffer that starts `offset` into a page.
     [[nodiscard]] Sequence read(Bytes size, Bytes offset) const;

@@ -44,6 +44,7 @@ void addChange(Scenario& scenario, Nanoseconds at, const Assignment& assignment)
     const bool joins = after != changes.begin() && std::prev(after)->at == at;
     if (findSetting(assignment.key).applies == Applies::AtStart || (at <= Nanoseconds{0} && !joins)) {
         applyTimedSetting(scenario, assignment);
+        forgetUnreadSettings(scenario);
     } else if (joins) {
         auto& set = std::prev(after)->set;
         std::erase_if(set, [&](const Assignment& earlier) { return earlier.key == assignment.key; });

@@ -89,6 +89,19 @@ void applySetting(Scenario& scenario, const Assignment& assignment) {
                                      kindSetting.read(scenario, key.workloadNumber.value_or(1) - 1)));
     }
     applyTimedSetting(scenario, assignment);
+    forgetUnreadSettings(scenario);
+}
+
+void forgetUnreadSettings(Scenario& scenario) {
+    const Scenario defaults;
+    for (const Setting& setting : allSettings()) {
+        for (std::size_t workload = 0; setting.isPerWorkload() && workload < scenario.workloads.size();
+             ++workload) {
+            if (!setting.isReadBy(scenario.workloads[workload].kind)) {
+                setting.write(scenario, workload, setting.read(defaults, 0));
+            }
+        }
+    }
 }
 
 void applyTimedSetting(Scenario& scenario, const Assignment& assignment) {

@@ -59,6 +59,9 @@ std::string readSetting(const Scenario& scenario, std::string_view key);
 void applySetting(Scenario& scenario, const Assignment& assignment);
 /// As applySetting, for a timed change, which may outlive the kind of workload that it was made for.
 void applyTimedSetting(Scenario& scenario, const Assignment& assignment);
+/// Resets what each workload's kind does not read. A saved file leaves that out, so at time zero it must
+/// not linger for a later change of kind to find.
+void forgetUnreadSettings(Scenario& scenario);
 /// Reads "KEY=VALUE".
 Assignment parseAssignment(std::string_view text);
 /// Every stored setting that bears on the scenario, in the table's order; workloads are numbered if

@@ -207,6 +207,14 @@ Rows mountRows() {
     };
 }
 
+/// `size` means something else for small files, so it does not carry over to or from them.
+void setKind(WorkloadSpec& workload, WorkloadKind kind) {
+    if ((kind == WorkloadKind::SmallFiles) != (workload.kind == WorkloadKind::SmallFiles)) {
+        workload.size = kind == WorkloadKind::SmallFiles ? 512_B : WorkloadSpec{}.size;
+    }
+    workload.kind = kind;
+}
+
 Rows workloadRows() {
     using enum WorkloadKind;
     using Spec = WorkloadSpec;
@@ -218,7 +226,14 @@ Rows workloadRows() {
         SettingBuilder("workload.kind", "workload", "What the tasks do")
             .readBy(all)
             .oneOf({"ls", "read", "write", "small-files", "block", "network"})
-            .workloadField<&Spec::kind>(),
+            .custom(
+                [](const Setting& self, const Scenario& scenario, std::size_t workload) {
+                    return self.choices.at(static_cast<std::size_t>(scenario.workloads.at(workload).kind));
+                },
+                [](const Setting& self, Scenario& scenario, std::size_t workload, std::string_view text) {
+                    setKind(scenario.workloads.at(workload),
+                            static_cast<WorkloadKind>(parseChoice(self, text)));
+                }),
         row("entries", "Files in the listed directory", {Ls})
             .takes(SettingType::Count, 0, 100'000'000)
             .workloadField<&Spec::entries>(),
@@ -227,13 +242,7 @@ Rows workloadRows() {
             .workloadField<&Spec::files>(),
         row("size", "Bytes that each task moves, or of each small file", {Read, Write, SmallFiles, Block})
             .size(1_B, 1024_GiB)
-            .custom(
-                [](const Setting& self, const Scenario& scenario, std::size_t workload) {
-                    return spellNumber(self, scenario.workloads.at(workload).totalSize().count());
-                },
-                [](const Setting& self, Scenario& scenario, std::size_t workload, std::string_view text) {
-                    scenario.workloads.at(workload).size = Bytes{parseNumber(self, text).value()};
-                }),
+            .workloadField<&Spec::size>(),
         row("block", "Bytes in one read() or write()", {Read, Write, Block})
             .size(1_B, 1_GiB)
             .workloadField<&Spec::block>(),
@@ -258,6 +267,9 @@ Rows workloadRows() {
         row("min_align_mask", "Low address bits that bouncing must keep; NVMe has 0xfff", {Block})
             .takes(SettingType::Mask, 0, 0xffff)
             .workloadField<&Spec::minAlignMask>(),
+        row("pause", "The time between one request's end and the next one's start", {Block})
+            .time(Nanoseconds{0}, std::chrono::seconds{10})
+            .workloadField<&Spec::pause>(),
         row("write", "Write to the disk instead of reading", {Block})
             .takes(SettingType::Boolean)
             .workloadField<&Spec::writes>(),

@@ -61,7 +61,8 @@ Guest::Guest(const Epoch& epoch, const Stage& stage)
         const WorkloadPlan& plan = stage.workloads[workload];
         for (std::uint32_t copy = 0; copy < plan.spec.tasks; ++copy) {
             const auto task = static_cast<std::uint32_t>(tasks.size());
-            tasks.push_back({.workload = workload, .cpu = static_cast<CpuId>(task % cpus.size())});
+            tasks.push_back(
+                {.workload = workload, .cpu = static_cast<CpuId>(task % cpus.size()), .first = copy == 0});
             for (std::uint32_t lane = 0; lane < plan.lanesPerTask(); ++lane) {
                 lanes.push_back({.task = task, .buffers = buffers.takeFor(plan.spec)});
             }

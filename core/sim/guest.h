@@ -31,11 +31,16 @@ enum class Step : std::uint8_t {
 struct Task {
     std::uint32_t workload = 0;
     CpuId cpu = 0;
+    bool first = true;         ///< of its workload
     ScriptCursor script;       ///< for 9p
     std::uint64_t started = 0; ///< disk requests issued, or packets given a buffer
     std::uint64_t finished = 0;
     Nanoseconds nextPacket{};
     bool done = false;
+
+    [[nodiscard]] const Script& scriptIn(const WorkloadPlan& plan) const {
+        return first ? plan.script : plan.laterTasksScript;
+    }
 };
 
 /// Room for one request in flight. A 9p task has one, a disk task one for each step of its queue's

@@ -44,7 +44,7 @@ Stage makeStage(const Epoch& epoch, std::vector<std::string>& notes) {
     for (const WorkloadSpec& spec : settings.workloads) {
         const DmaDevice device = deviceOf(settings, spec);
         stage.workloads.push_back(
-            {spec, device, scriptOf(spec, client),
+            {spec, device, scriptOf(spec, client, true), scriptOf(spec, client, false),
              BlockRequests(spec, epoch.boot.hasPool() && mustBounce(device, epoch.boot))});
         if (usesNinep(spec.kind)) {
             stage.mountMessages = client.mount();

@@ -14,7 +14,8 @@ inline constexpr std::uint64_t mostRequestsInFlight = 16'384;
 struct WorkloadPlan {
     WorkloadSpec spec;
     DmaDevice device;
-    Script script;       ///< for 9p
+    Script script; ///< for 9p
+    Script laterTasksScript;
     BlockRequests block; ///< for a disk
 
     [[nodiscard]] std::uint64_t requestsPerTask() const;

@@ -40,7 +40,7 @@ bool Simulation::takeWork(Lane& lane) {
 }
 
 bool Simulation::takeMessage(Lane& lane, Task& task) {
-    const Script& script = workloadOf(lane).script;
+    const Script& script = task.scriptIn(workloadOf(lane));
     if (task.script.atEnd(script)) {
         if (!plan_->scenario.loop) {
             return false;
@@ -72,14 +72,15 @@ void Simulation::reportToTask(Lane& lane) {
     if (!lane.scripted) {
         return;
     }
+    const Script& script = task.scriptIn(workload);
     if (lane.request.record.failed()) {
-        task.script.abandonCall(workload.script);
+        task.script.abandonCall(script);
     } else {
-        task.script.advance(workload.script);
+        task.script.advance(script);
     }
-    if (task.script.atEnd(workload.script) && !loops) {
+    if (task.script.atEnd(script) && !loops) {
         finishTask(task);
-    } else if (task.script.atEnd(workload.script) && !guest_.connected) {
+    } else if (task.script.atEnd(script) && !guest_.connected) {
         lane.step = Step::Remount;
     }
 }

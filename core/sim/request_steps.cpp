@@ -317,7 +317,11 @@ Nanoseconds Simulation::finish(Lane& lane) {
                                                  : Nanoseconds{0});
     }
     endRequest(lane);
-    return now_ + (lane.step == Step::Remount ? costsOf(lane).time(Cost::RemountDelay) : Nanoseconds{0});
+    if (lane.step == Step::Remount) {
+        return now_ + costsOf(lane).time(Cost::RemountDelay);
+    }
+    const WorkloadSpec& spec = workloadOf(lane).spec;
+    return now_ + (spec.kind == WorkloadKind::Block ? spec.pause : Nanoseconds{0});
 }
 
 Nanoseconds Simulation::retry(Lane& lane) {

@@ -145,7 +145,7 @@ void Simulation::restart() {
         auto to = std::ranges::find(next.tasks, workload, &Task::workload);
         for (std::uint32_t copy = 0; copy < is.spec.tasks; ++copy, ++from, ++to) {
             to->script = from->script;
-            to->script.carryOver(was.script, is.script);
+            to->script.carryOver(to->scriptIn(was), to->scriptIn(is));
             // Disk requests may now be cut differently.
             const bool recut = is.spec.kind == WorkloadKind::Block && !plan_->scenario.loop;
             to->finished = recut ? from->finished * is.block.count() / was.block.count() : from->finished;

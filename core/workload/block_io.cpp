@@ -6,7 +6,7 @@
 namespace bouncescope {
 
 BlockRequests::BlockRequests(const WorkloadSpec& workload, bool mayBounce)
-    : total_(workload.totalSize()), block_(workload.block) {
+    : total_(workload.size), block_(workload.block) {
     // Assumed: the most that the disk takes in one request.
     constexpr Bytes deviceLimit = 4_MiB;
     const bool limited = mayBounce && !workload.ignoresMaxMapping;

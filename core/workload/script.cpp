@@ -20,8 +20,8 @@ Script listing(const WorkloadSpec& workload, const NinepClient& client) {
 
 Script inBlocks(const WorkloadSpec& workload, const NinepClient& client,
                 Sequence (NinepClient::*call)(Bytes, Bytes) const) {
-    const Bytes rest = workload.totalSize() % workload.block;
-    return {{(client.*call)(workload.block, workload.offset), workload.totalSize() / workload.block, true},
+    const Bytes rest = workload.size % workload.block;
+    return {{(client.*call)(workload.block, workload.offset), workload.size / workload.block, true},
             {(client.*call)(rest, workload.offset), rest > 0_B ? 1U : 0U, true}};
 }
 
@@ -31,21 +31,20 @@ Script withFile(const Sequence& open, Script body, const Sequence& close) {
     return body;
 }
 
-Script reading(const WorkloadSpec& workload, const NinepClient& client) {
-    return withFile(client.openFile(readNameLength),
-                    client.cachesData()
-                        ? Script{{client.readAhead(workload.totalSize(), workload.block), 1, true}}
-                        : inBlocks(workload, client, &NinepClient::read),
-                    client.closeFile(0_B));
+Script reading(const WorkloadSpec& workload, const NinepClient& client, bool firstTask) {
+    return withFile(firstTask ? client.openFile(readNameLength) : client.openAgain(),
+                    client.cachesData() ? Script{{client.readAhead(workload.size, workload.block), 1, true}}
+                                        : inBlocks(workload, client, &NinepClient::read),
+                    firstTask ? client.closeFile(0_B) : client.closeAgain());
 }
 
 Script writing(const WorkloadSpec& workload, const NinepClient& client) {
     return withFile(client.createFile(writtenNameLength), inBlocks(workload, client, &NinepClient::write),
-                    client.closeFile(workload.totalSize()));
+                    client.closeFile(workload.size));
 }
 
 Script smallFiles(const WorkloadSpec& workload, const NinepClient& client) {
-    const Bytes size = workload.totalSize();
+    const Bytes size = workload.size;
     Script script;
     std::size_t nameLength = 2;
     for (std::uint64_t first = 1; first <= workload.files; first *= 10, ++nameLength) {
@@ -56,12 +55,12 @@ Script smallFiles(const WorkloadSpec& workload, const NinepClient& client) {
     return script;
 }
 
-Script draftScript(const WorkloadSpec& workload, const NinepClient& client) {
+Script draftScript(const WorkloadSpec& workload, const NinepClient& client, bool firstTask) {
     switch (workload.kind) {
     case WorkloadKind::Ls:
         return listing(workload, client);
     case WorkloadKind::Read:
-        return reading(workload, client);
+        return reading(workload, client, firstTask);
     case WorkloadKind::Write:
         return writing(workload, client);
     case WorkloadKind::SmallFiles:
@@ -75,8 +74,8 @@ Script draftScript(const WorkloadSpec& workload, const NinepClient& client) {
 
 } // namespace
 
-Script scriptOf(const WorkloadSpec& workload, const NinepClient& client) {
-    Script script = draftScript(workload, client);
+Script scriptOf(const WorkloadSpec& workload, const NinepClient& client, bool firstTask) {
+    Script script = draftScript(workload, client, firstTask);
     for (Call& call : script) {
         std::erase_if(call.messages, [](const Repeated& repeated) { return repeated.times == 0; });
     }

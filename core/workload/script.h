@@ -16,7 +16,8 @@ struct Call {
 /// One task's pass through a 9p workload.
 using Script = std::vector<Call>;
 
-Script scriptOf(const WorkloadSpec& workload, const NinepClient& client);
+/// The tasks of a `read` share one file, which the first of them looks up.
+Script scriptOf(const WorkloadSpec& workload, const NinepClient& client, bool firstTask);
 std::uint64_t messageCount(const Script& script);
 
 class ScriptCursor {

@@ -19,12 +19,13 @@ struct WorkloadSpec {
 
     std::uint64_t entries = 100;
     std::uint64_t files = 20;
-    std::optional<Bytes> size; ///< empty means the kind's default
+    Bytes size = 16_MiB;
     Bytes block = 64_KiB;
 
     std::uint32_t depth = 1;
     std::uint32_t minAlignMask = 0xfff;
     Bytes offset;
+    Nanoseconds pause{};
     bool writes = false;
     bool contiguous = false;
     bool ignoresMaxMapping = false;
@@ -38,9 +39,6 @@ struct WorkloadSpec {
 
     std::optional<std::uint32_t> dmaBits;
 
-    [[nodiscard]] Bytes totalSize() const {
-        return size.value_or(kind == WorkloadKind::SmallFiles ? 512_B : 16_MiB);
-    }
     bool operator==(const WorkloadSpec&) const = default;
 };
 
