@@ -29,12 +29,16 @@ QPalette paletteOf(const Theme& theme) {
     return palette;
 }
 
-void applyTheme(const Theme& theme) {
+void applyStyle() {
     if (dynamic_cast<FlatStyle*>(QApplication::style()) == nullptr) {
         QApplication::setStyle(new FlatStyle);
         QApplication::setFont(textFont(12));
         QToolTip::setFont(textFont(12));
     }
+}
+
+void applyTheme(const Theme& theme) {
+    applyStyle();
     QApplication::setPalette(paletteOf(theme));
     QToolTip::setPalette(paletteOf(theme));
 }

@@ -8,7 +8,9 @@ namespace bouncescope {
 /// setForegroundRole() follows the theme by itself.
 QPalette paletteOf(const Theme& theme);
 
-/// Gives the whole application the flat style, the font and this theme's palette.
+/// Gives the whole application the flat style and its font, and leaves its colours alone.
+void applyStyle();
+/// The same, with this theme's palette.
 void applyTheme(const Theme& theme);
 
 } // namespace bouncescope

@@ -1,0 +1,238 @@
+#include "ui/panels/boot/boot_panel.h"
+
+#include "ui/panels/boot/command_line_field.h"
+#include "ui/panels/boot/flag_row.h"
+#include "ui/panels/boot/settings_form.h"
+#include "ui/panels/boot/statistics_box.h"
+#include "ui/panels/boot/verdict_card.h"
+#include "ui/theme/theme.h"
+#include "ui/widgets/labels.h"
+
+#include <QAbstractButton>
+#include <QScrollArea>
+#include <QVBoxLayout>
+
+#include <algorithm>
+
+namespace bouncescope {
+namespace {
+
+bool isCommonMountSetting(const Setting& setting) {
+    return setting.key.starts_with("mount.") && setting.rewritesAnother;
+}
+
+QString traceExplanation(const Coverage& coverage) {
+    QStringList lacks;
+    for (const auto& [held, name] :
+         {std::pair{coverage.requests, "9p requests"}, std::pair{coverage.slotsAndCopies, "slots and copies"},
+          std::pair{coverage.directMappings, "direct mappings"},
+          std::pair{coverage.phases, "the split of time by phase"}}) {
+        if (!held) {
+            lacks << name;
+        }
+    }
+    const QString text = BootPanel::tr("This is a real kernel's trace, so its settings cannot be changed. "
+                                       "Pick a scenario above to experiment.");
+    return lacks.isEmpty() ? text : text + BootPanel::tr("\n\nIt does not hold: %1.").arg(lacks.join("; "));
+}
+
+} // namespace
+
+BootPanel::BootPanel()
+    : scroll_(new QScrollArea), verdict_(new VerdictCard),
+      more_(linkButton(tr("More settings"), tr("The mount, the host, the costs and the run"))),
+      statistics_(new StatisticsBox) {
+    auto* content = new QWidget;
+    column_ = new QVBoxLayout(content);
+    column_->setContentsMargins(12, 2, 12, 6);
+    column_->setSpacing(6);
+    column_->addWidget(verdict_);
+    buildMachineForm();
+    column_->addWidget(more_);
+    column_->addStretch(1);
+    more_->setObjectName("boot.more");
+    more_->setCheckable(true);
+    connect(more_, &QAbstractButton::toggled, this, &BootPanel::showOtherSettings);
+
+    scroll_->setWidget(content);
+    scroll_->setWidgetResizable(true);
+    scroll_->setFrameShape(QFrame::NoFrame);
+    scroll_->setFocusPolicy(Qt::NoFocus);
+    scroll_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    scroll_->viewport()->setAutoFillBackground(false);
+    content->setAutoFillBackground(false);
+
+    auto* outer = new QVBoxLayout(this);
+    outer->setContentsMargins(0, 0, 0, 0);
+    outer->setSpacing(0);
+    outer->addWidget(scroll_, 1);
+    outer->addWidget(statistics_);
+    setMinimumWidth(280);
+}
+
+void BootPanel::showSettings(const std::optional<Scenario>& settings) {
+    state_.reset();
+    if (settings) {
+        state_ = BootState{*settings, boot(settings->machine, settings->init)};
+        if (!std::ranges::equal(kinds_, settings->workloads, {}, {}, &WorkloadSpec::kind)) {
+            buildWorkloadForm(settings->workloads);
+        }
+        verdict_->showState(*state_);
+    }
+    more_->setVisible(state_.has_value());
+    for (SettingsForm* form : {machine_, workloads_, others_}) {
+        if (form != nullptr) {
+            form->setVisible(state_ && (form != others_ || more_->isChecked()));
+            if (state_) {
+                form->showState(*state_);
+            }
+        }
+    }
+}
+
+void BootPanel::showFrame(const Frame& frame) {
+    if (!state_) {
+        verdict_->showMeasured(traceExplanation(frame.run->coverage));
+    }
+    statistics_->showStatistics(frame.statistics, frame.run->coverage);
+}
+
+const Verdict& BootPanel::verdict() const {
+    return verdict_->verdict();
+}
+
+SettingsForm* BootPanel::newForm() {
+    auto* form = new SettingsForm;
+    connect(form, &SettingsForm::edited, this, &BootPanel::edited);
+    return form;
+}
+
+void BootPanel::buildMachineForm() {
+    machine_ = newForm();
+    machine_->addFields({"machine.kernel", "machine.platform"}, 1);
+    machine_->addControl(new ForceModeField);
+    machine_->addControl(new CommandLineField);
+
+    auto* flags = new QVBoxLayout;
+    machine_->column().addLayout(flags);
+    flags->setSpacing(0);
+    flags->addWidget(
+        plainLabel("swiotlb_init(addressing_limit, flags)", codeFont(11), QPalette::PlaceholderText));
+    flags->addSpacing(3);
+    for (auto* row : {new FlagRow("init.addressing_limit", "addressing_limit", &InitFlags::addressingLimit),
+                      new FlagRow("init.force", "SWIOTLB_FORCE", &InitFlags::force),
+                      new FlagRow("init.any", "SWIOTLB_ANY", &InitFlags::any),
+                      new FlagRow("init.verbose", "SWIOTLB_VERBOSE", &InitFlags::verbose),
+                      new FlagRow("init.late", "late init", &InitFlags::late)}) {
+        machine_->addControl(row, flags);
+    }
+    machine_->addFields({"machine.pool", "machine.areas", "machine.memory", "machine.cpus"}, 2);
+    column_->addWidget(machine_);
+}
+
+void BootPanel::buildWorkloadForm(const std::vector<WorkloadSpec>& workloads) {
+    QString focused;
+    if (workloads_ != nullptr) {
+        focused = workloads_->isAncestorOf(focusWidget()) ? focusWidget()->objectName() : QString();
+        // One of its controls may be the sender of the edit that led here.
+        workloads_->disconnect(this);
+        workloads_->setParent(nullptr);
+        workloads_->deleteLater();
+    }
+    workloads_ = newForm();
+    kinds_.clear();
+    for (std::size_t index = 0; index < workloads.size(); ++index) {
+        kinds_.push_back(workloads[index].kind);
+        addWorkloadFields(workloads, index);
+    }
+    if (std::ranges::any_of(kinds_, usesNinep)) {
+        std::vector<std::string> keys;
+        for (const Setting& setting : allSettings()) {
+            if (isCommonMountSetting(setting)) {
+                keys.push_back(setting.key);
+            }
+        }
+        workloads_->addFields(keys, 2);
+    }
+    column_->insertWidget(column_->indexOf(more_), workloads_);
+    workloads_->show();
+    chainTabOrder();
+    if (auto* successor = focused.isEmpty() ? nullptr : workloads_->findChild<QWidget*>(focused)) {
+        successor->setFocus();
+    }
+}
+
+void BootPanel::addWorkloadFields(const std::vector<WorkloadSpec>& workloads, std::size_t index) {
+    const bool several = workloads.size() > 1;
+    auto* heading = new QHBoxLayout;
+    heading->addWidget(
+        plainLabel(several ? tr("Workload %1").arg(index + 1) : tr("Workload"), textFont(12, true)));
+    heading->addStretch();
+    if (several) {
+        auto* remove = linkButton(tr("remove"), tr("Take this workload out of the whole run"));
+        remove->setObjectName(QString("workload.%1.remove").arg(index + 1));
+        connect(remove, &QAbstractButton::clicked, this, [this, index] { emit workloadRemoved(index); });
+        heading->addWidget(remove);
+    }
+    if (index + 1 == workloads.size()) {
+        auto* add = linkButton(tr("add"), tr("Run another workload beside this one, from the start"));
+        add->setObjectName("workload.add");
+        connect(add, &QAbstractButton::clicked, this, &BootPanel::workloadAdded);
+        heading->addWidget(add);
+    }
+    workloads_->column().addSpacing(2);
+    workloads_->column().addWidget(dividerLine());
+    workloads_->column().addLayout(heading);
+
+    const std::string prefix = "workload.";
+    const std::string number = several ? std::to_string(index + 1) + "." : "";
+    std::vector<std::string> keys;
+    for (const Setting& setting : allSettings()) {
+        if (setting.isPerWorkload() && setting.isReadBy(workloads[index].kind)) {
+            keys.push_back(prefix + number + setting.key.substr(prefix.size()));
+        }
+    }
+    workloads_->addFields(keys, keys.size() == 3 ? 3 : 2);
+}
+
+void BootPanel::showOtherSettings(bool shown) {
+    if (others_ == nullptr) {
+        others_ = newForm();
+        for (const Setting& setting : allSettings()) {
+            // The playhead is what sets run.until.
+            const bool isElsewhere = setting.isPerWorkload() || isCommonMountSetting(setting) ||
+                                     setting.key == "run.until" ||
+                                     machine_->findChild<QWidget*>(toQt(setting.key)) != nullptr;
+            if (!isElsewhere) {
+                others_->addFields({setting.key}, 1);
+            }
+        }
+        column_->insertWidget(column_->indexOf(more_) + 1, others_);
+        chainTabOrder();
+    }
+    if (state_) {
+        others_->showState(*state_);
+    }
+    others_->setVisible(shown);
+    more_->setText(shown ? tr("Fewer settings") : tr("More settings"));
+    more_->updateGeometry();
+}
+
+void BootPanel::chainTabOrder() {
+    // Forms made later would otherwise come after every other panel.
+    QWidget* previous = nullptr;
+    for (int index = 0; index < column_->count(); ++index) {
+        QWidget* part = column_->itemAt(index)->widget();
+        for (QWidget* widget : part != nullptr ? part->findChildren<QWidget*>() << part : QWidgetList()) {
+            const bool isStop = (widget->focusPolicy() & Qt::TabFocus) != 0 && widget->window() == window();
+            if (isStop && widget->focusProxy() == nullptr) {
+                if (previous != nullptr) {
+                    setTabOrder(previous, widget);
+                }
+                previous = widget;
+            }
+        }
+    }
+}
+
+} // namespace bouncescope

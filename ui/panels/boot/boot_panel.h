@@ -1,0 +1,57 @@
+#pragma once
+
+#include "ui/panels/boot/boot_state.h"
+#include "ui/playback/frame.h"
+
+#include <QWidget>
+
+#include <vector>
+
+class QAbstractButton;
+class QScrollArea;
+class QVBoxLayout;
+
+namespace bouncescope {
+
+class SettingsForm;
+class StatisticsBox;
+class VerdictCard;
+
+/// The verdict, every setting, and a few figures.
+class BootPanel : public QWidget {
+    Q_OBJECT
+
+public:
+    BootPanel();
+
+    /// Empty for a trace.
+    void showSettings(const std::optional<Scenario>& settings);
+    void showFrame(const Frame& frame);
+    [[nodiscard]] const Verdict& verdict() const;
+
+signals:
+    void edited(const bouncescope::Assignment& assignment);
+    void workloadAdded();
+    void workloadRemoved(std::size_t index);
+
+private:
+    SettingsForm* newForm();
+    void buildMachineForm();
+    void buildWorkloadForm(const std::vector<WorkloadSpec>& workloads);
+    void addWorkloadFields(const std::vector<WorkloadSpec>& workloads, std::size_t index);
+    void showOtherSettings(bool shown);
+    void chainTabOrder();
+
+    std::optional<BootState> state_;
+    std::vector<WorkloadKind> kinds_; ///< that the workload form was built for
+    QScrollArea* scroll_;
+    QVBoxLayout* column_ = nullptr;
+    VerdictCard* verdict_;
+    SettingsForm* machine_ = nullptr;
+    SettingsForm* workloads_ = nullptr;
+    QAbstractButton* more_;
+    SettingsForm* others_ = nullptr; ///< built when first asked for
+    StatisticsBox* statistics_;
+};
+
+} // namespace bouncescope

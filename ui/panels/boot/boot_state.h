@@ -1,0 +1,13 @@
+#pragma once
+
+#include "core/scenario/verdict.h"
+
+namespace bouncescope {
+
+/// What the Boot panel's controls show.
+struct BootState {
+    Scenario settings;
+    BootOutcome outcome;
+};
+
+} // namespace bouncescope

@@ -1,0 +1,53 @@
+#pragma once
+
+#include "ui/panels/boot/setting_control.h"
+
+class QLabel;
+class QPlainTextEdit;
+class QSyntaxHighlighter;
+
+namespace bouncescope {
+
+class LineLabel;
+class SegmentedControl;
+
+/// The kernel's command line, with its `swiotlb=` options picked out and its mistakes listed below.
+/// Enter, or leaving the field, applies it.
+class CommandLineField : public SettingControl {
+    Q_OBJECT
+
+public:
+    CommandLineField();
+
+    void showState(const BootState& state) override;
+
+protected:
+    bool eventFilter(QObject* watched, QEvent* event) override;
+    void paintEvent(QPaintEvent* event) override;
+    void changeEvent(QEvent* event) override;
+
+private:
+    void proposeTyped();
+    void fitText();
+
+    QPlainTextEdit* text_;
+    QSyntaxHighlighter* highlighter_;
+    QLabel* warnings_;
+    std::optional<QString> shown_;
+};
+
+/// default, force or noforce: a view of the command line.
+class ForceModeField : public SettingControl {
+    Q_OBJECT
+
+public:
+    ForceModeField();
+
+    void showState(const BootState& state) override;
+
+private:
+    LineLabel* remark_;
+    SegmentedControl* modes_;
+};
+
+} // namespace bouncescope

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "ui/playback/frame.h"
+
+#include <QWidget>
+
+#include <array>
+
+namespace bouncescope {
+
+class LineLabel;
+
+/// A few figures for the selected range, or else for the time since the last change.
+class StatisticsBox : public QWidget {
+    Q_OBJECT
+
+public:
+    StatisticsBox();
+
+    void showStatistics(const SpanStatistics& figures, const Coverage& coverage);
+
+private:
+    LineLabel* scope_;
+    std::array<LineLabel*, 3> values_{};
+};
+
+} // namespace bouncescope

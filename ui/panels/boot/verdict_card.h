@@ -1,0 +1,38 @@
+#pragma once
+
+#include "ui/panels/boot/boot_state.h"
+
+#include <QWidget>
+
+class QAbstractButton;
+class QLabel;
+
+namespace bouncescope {
+
+/// Does this machine bounce, and why? The steps that led there open on request.
+class VerdictCard : public QWidget {
+    Q_OBJECT
+
+public:
+    VerdictCard();
+
+    void showState(const BootState& state);
+    /// For a trace, which has no boot to judge.
+    void showMeasured(const QString& explanation);
+    [[nodiscard]] const Verdict& verdict() const { return verdict_; }
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+
+private:
+    void showVerdict(Verdict verdict, bool measured);
+
+    Verdict verdict_;
+    bool measured_ = false;
+    QLabel* sentence_;
+    QLabel* cost_;
+    QAbstractButton* toggle_;
+    QLabel* steps_;
+};
+
+} // namespace bouncescope

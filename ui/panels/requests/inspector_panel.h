@@ -1,0 +1,42 @@
+#pragma once
+
+#include "core/run/run.h"
+
+#include <QWidget>
+
+class QLabel;
+
+namespace bouncescope {
+
+class LineLabel;
+class MappingTree;
+class Waterfall;
+
+/// What a request's copies came to, or why it failed.
+QString conclusionOf(const RequestDetail& request, const Coverage& coverage);
+
+/// Where did one request's time go, and what did it map?
+class InspectorPanel : public QWidget {
+    Q_OBJECT
+
+public:
+    InspectorPanel();
+
+    [[nodiscard]] QWidget* headerWidget() const;
+    /// Null if the run has no request to show.
+    void showRequest(const RequestDetail* request, const Coverage& coverage);
+
+signals:
+    void headingChanged(const QString& heading);
+
+private:
+    std::optional<RequestDetail> shown_;
+    LineLabel* latency_;
+    LineLabel* timeCaption_;
+    Waterfall* waterfall_;
+    LineLabel* mappingCount_;
+    MappingTree* mappings_;
+    QLabel* conclusion_;
+};
+
+} // namespace bouncescope

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "core/run/request_log.h"
+
+#include <string_view>
+#include <vector>
+
+namespace bouncescope {
+
+/// Words that a request must all match: part of a message's name, a route, an outcome or a cause of
+/// failure, a request's number, or a bound on latency (">2ms"). Several names mean any of them.
+class RequestFilter {
+public:
+    RequestFilter() = default;
+    /// Throws InputError for a word that means nothing.
+    explicit RequestFilter(std::string_view text);
+
+    [[nodiscard]] bool matches(const RequestRecord& record) const;
+    [[nodiscard]] bool passesAll() const { return *this == RequestFilter(); }
+    bool operator==(const RequestFilter&) const = default;
+
+private:
+    void addWord(std::string_view word);
+    bool addNames(std::string_view word);
+
+    // Bit sets over the enums; none set means any.
+    std::uint64_t kinds_ = 0;
+    std::uint64_t causes_ = 0;
+    std::uint64_t classes_ = 0;
+    bool retried_ = false;
+    std::optional<RequestId> id_;
+    Nanoseconds slowerThan_{-1};
+    Nanoseconds fasterThan_ = never;
+};
+
+enum class RequestColumn { Number, Message, Copied, Latency };
+
+struct RequestQuery {
+    RequestFilter filter;
+    std::optional<RequestColumn> sortBy; ///< none keeps the order in which requests ended
+    bool descending = false;
+
+    [[nodiscard]] bool isPlain() const { return filter.passesAll() && !sortBy; }
+    bool operator==(const RequestQuery&) const = default;
+};
+
+/// The positions that match, in the query's order. It visits the whole range, so it is a worker's job.
+std::vector<Position> findRequests(const RequestLog& log, PositionRange range, const RequestQuery& query);
+
+} // namespace bouncescope

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "ui/playback/session.h"
+
+#include <QWidget>
+
+class QComboBox;
+class QHBoxLayout;
+class QSlider;
+
+namespace bouncescope {
+
+class FileHandler;
+class LineLabel;
+class SegmentedControl;
+class TransportButton;
+class WindowActions;
+
+/// The row above the panels: the scenario, the player's buttons, the speed and the time.
+class ControlBar : public QWidget {
+    Q_OBJECT
+
+public:
+    ControlBar(Session& session, FileHandler& files, const WindowActions& actions);
+
+    /// A button for an action, to the left of those added before. Its object name is "button." and
+    /// the action's name.
+    void addButton(QAction* action);
+
+private:
+    void addPicker(FileHandler& files);
+    void addTransport(const WindowActions& actions);
+    void addSpeed();
+    void showExperiment();
+    void showPlayback();
+
+    Session& session_;
+    QHBoxLayout* row_;
+    QHBoxLayout* buttons_;
+    QComboBox* picker_;
+    TransportButton* play_ = nullptr;
+    SegmentedControl* mode_;
+    QSlider* speed_;
+    LineLabel* speedText_;
+    LineLabel* clock_;
+};
+
+} // namespace bouncescope

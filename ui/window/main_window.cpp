@@ -1,0 +1,87 @@
+#include "ui/window/main_window.h"
+
+#include "ui/charts/charts_panel.h"
+
+#include <QDragEnterEvent>
+#include <QFileInfo>
+#include <QMimeData>
+#include <QStatusBar>
+#include <QToolBar>
+#include <QUrl>
+
+namespace bouncescope {
+namespace {
+
+QString droppedFile(const QDropEvent& event) {
+    return event.mimeData()->urls().value(0).toLocalFile();
+}
+
+} // namespace
+
+MainWindow::MainWindow()
+    : notices_(new NoticeBar(this)), files_(session_, *notices_, *this), layout_(*this),
+      actions_(*this, session_, files_, layout_), controls_(new ControlBar(session_, files_, actions_)),
+      panels_(session_, layout_), status_(new StatusLine(session_)) {
+    setContentsMargins(8, 0, 8, 0);
+    setAcceptDrops(true);
+    // A click on nothing takes the keyboard back from a field, for Space and the arrows.
+    setFocusPolicy(Qt::ClickFocus);
+    setFocus();
+    addBars();
+    controls_->addButton(actions_.add(WindowActions::Menu::File, "export", tr("&Export…"), {"Ctrl+E"},
+                                      [this] { files_.exportFigure(panels_.charts().currentChart()); }));
+    controls_->addButton(actions_.action("compare"));
+    resize(1440, 900);
+    layout_.reset();
+
+    connect(&session_.experiment, &Experiment::stateChanged, this, &MainWindow::showTitle);
+    connect(&session_.experiment, &Experiment::edited, notices_, &NoticeBar::clearError);
+    connect(&session_.editor, &Editor::refused, notices_, &NoticeBar::showError);
+    connect(&session_.playback, &Playback::failed, notices_, &NoticeBar::showError);
+    connect(&files_, &FileHandler::saved, status_,
+            [this](const QString& path) { status_->remark(tr("Saved %1.").arg(path)); });
+}
+
+MainWindow::~MainWindow() {
+    // The widgets outlive the session, and a field reports an edit as it loses the focus.
+    if (QWidget* focused = focusWidget()) {
+        focused->clearFocus();
+    }
+}
+
+void MainWindow::addBars() {
+    QToolBar* bar = addToolBar(tr("Controls"));
+    bar->setObjectName("controls");
+    bar->setMovable(false);
+    bar->toggleViewAction()->setVisible(false);
+    bar->addWidget(controls_);
+    statusBar()->setSizeGripEnabled(false);
+    statusBar()->addPermanentWidget(status_, 1);
+}
+
+void MainWindow::showTitle() {
+    const Experiment& experiment = session_.experiment;
+    QString name = experiment.path().isEmpty() ? experiment.title() : QFileInfo(experiment.path()).fileName();
+    setWindowTitle(name.replace("[*]", "[*][*]") + "[*] – bouncescope");
+    setWindowModified(experiment.isModified());
+}
+
+bool MainWindow::event(QEvent* event) {
+    if (event->type() == QEvent::Show || event->type() == QEvent::Hide) {
+        session_.playback.setHidden(event->type() == QEvent::Hide);
+    }
+    return QMainWindow::event(event);
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
+    event->setAccepted(!droppedFile(*event).isEmpty());
+}
+
+void MainWindow::dropEvent(QDropEvent* event) {
+    // Never a move: the file must stay where it is.
+    event->setDropAction(Qt::CopyAction);
+    event->accept();
+    files_.open(droppedFile(*event));
+}
+
+} // namespace bouncescope

@@ -1,0 +1,106 @@
+#include "ui/window/panel_wiring.h"
+
+#include "ui/charts/charts_panel.h"
+#include "ui/panels/boot/boot_panel.h"
+#include "ui/panels/path/data_path_panel.h"
+#include "ui/panels/pool/slots_panel.h"
+#include "ui/panels/requests/inspector_panel.h"
+#include "ui/panels/requests/requests_panel.h"
+
+#include <utility>
+
+namespace bouncescope {
+namespace {
+
+// Nobody can read figures that change faster, and text is costly to draw.
+constexpr int textMilliseconds = 125;
+
+} // namespace
+
+PanelWiring::PanelWiring(Session& session, PanelLayout& layout)
+    : session_(session), boot_(new BootPanel), path_(new DataPathPanel), pool_(new SlotsPanel),
+      charts_(new ChartsPanel), requests_(new RequestsPanel), inspector_(new InspectorPanel) {
+    place(layout);
+    connectEdits();
+    connectSelection();
+    connect(&session.playback, &Playback::frameChanged, this, &PanelWiring::showFrame);
+    connect(&session.playback, &Playback::progressChanged, path_, &DataPathPanel::setProgress);
+    connect(path_, &DataPathPanel::phaseChosen, &session.navigator, &Navigator::goToPhase);
+    connect(charts_, &ChartsPanel::seekRequested, &session.playback, [&session](Nanoseconds time) {
+        session.playback.pause();
+        session.playback.seek(time);
+    });
+    sinceText_.start();
+}
+
+void PanelWiring::place(PanelLayout& layout) {
+    using Column = PanelLayout::Column;
+    layout.add("boot", tr("Boot"), boot_, {Column::Left});
+    layout.add("path", tr("Data path"), path_, {Column::Middle, 290})->setHeaderWidget(path_->headerWidget());
+    layout.add("slots", tr("Slots"), pool_, {Column::Middle, 220})->setHeaderWidget(pool_->headerWidget());
+    PanelDock* charts = layout.add("charts", tr("Charts"), charts_, {Column::Middle, 275});
+    charts->setHeaderWidget(charts_->headerWidget());
+    charts->setHeading(charts_->currentTitle());
+    connect(charts_, &ChartsPanel::titleChanged, charts, &PanelDock::setHeading);
+    layout.add("requests", tr("Requests"), requests_, {Column::Right, 410})
+        ->setHeaderWidget(requests_->headerWidget());
+    PanelDock* inspector = layout.add("inspector", tr("Inspector"), inspector_, {Column::Right, 380});
+    inspector->setHeaderWidget(inspector_->headerWidget());
+    connect(inspector_, &InspectorPanel::headingChanged, inspector, &PanelDock::setHeading);
+}
+
+void PanelWiring::connectEdits() {
+    Editor* editor = &session_.editor;
+    connect(editor, &Editor::settingsChanged, boot_,
+            [this, editor] { boot_->showSettings(editor->settings()); });
+    connect(boot_, &BootPanel::edited, editor, &Editor::apply);
+    connect(boot_, &BootPanel::workloadAdded, editor, &Editor::addWorkload);
+    connect(boot_, &BootPanel::workloadRemoved, editor, &Editor::removeWorkload);
+    connect(charts_, &ChartsPanel::changeMoved, editor, &Editor::moveMarker);
+    connect(charts_, &ChartsPanel::changeRemoved, editor, &Editor::removeMarker);
+}
+
+void PanelWiring::connectSelection() {
+    Selection* selection = &session_.selection;
+    const auto choose = [selection](RequestId id) { selection->setRequest(id); };
+    connect(pool_, &SlotsPanel::requestChosen, selection, choose);
+    connect(charts_, &ChartsPanel::requestChosen, selection, choose);
+    connect(requests_, &RequestsPanel::requestChosen, selection, choose);
+    connect(charts_, &ChartsPanel::rangeSelected, selection,
+            [selection](Nanoseconds from, Nanoseconds to) { selection->setRange(TimeSpan{from, to}); });
+    connect(charts_, &ChartsPanel::rangeCleared, selection,
+            [selection] { selection->setRange(std::nullopt); });
+    connect(selection, &Selection::requestChanged, this,
+            [this, selection] { charts_->setSelectedRequest(selection->request()); });
+    connect(selection, &Selection::rangeChanged, this, [this, selection] {
+        const auto range = selection->range();
+        charts_->setSelectedRange(range ? std::optional{std::pair{range->from, range->to}} : std::nullopt);
+    });
+}
+
+void PanelWiring::showFrame(const Frame& frame) {
+    const bool isNewSample = std::exchange(sample_, frame.sample) != frame.sample;
+    if (!sample_) {
+        path_->clearRequest();
+    } else if (isNewSample) {
+        path_->showRequest(*frame.run, sample_->detail, sample_->meanwhile);
+        path_->setProgress(session_.playback.progress());
+    }
+    pool_->showInstant(*frame.run, frame.instant);
+    const auto sampledId = sample_ ? std::optional{sample_->detail.record.id} : std::nullopt;
+    pool_->setSelectedRequest(frame.selected ? frame.selected->record.id : sampledId);
+    pool_->showBaseline(frame.baseline.get(), frame.baseline ? &frame.baselineInstant : nullptr);
+    charts_->showBaseline(frame.baseline);
+    charts_->showRun(frame.run, frame.time());
+
+    if (isNewSample || !session_.playback.isPlaying() || frame.atEnd() ||
+        sinceText_.hasExpired(textMilliseconds)) {
+        sinceText_.restart();
+        const RequestDetail* sampled = sample_ ? &sample_->detail : nullptr;
+        inspector_->showRequest(frame.selected ? frame.selected.get() : sampled, frame.run->coverage);
+        requests_->showFrame(frame, session_.selection.range());
+        boot_->showFrame(frame);
+    }
+}
+
+} // namespace bouncescope

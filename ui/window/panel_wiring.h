@@ -1,0 +1,45 @@
+#pragma once
+
+#include "ui/playback/session.h"
+#include "ui/window/panel_layout.h"
+
+namespace bouncescope {
+
+class BootPanel;
+class ChartsPanel;
+class DataPathPanel;
+class InspectorPanel;
+class RequestsPanel;
+class SlotsPanel;
+
+/// Makes the standard panels, feeds them frames, and turns their signals into calls on the session.
+class PanelWiring : public QObject {
+    Q_OBJECT
+
+public:
+    PanelWiring(Session& session, PanelLayout& layout);
+
+    [[nodiscard]] BootPanel& boot() const { return *boot_; }
+    [[nodiscard]] DataPathPanel& path() const { return *path_; }
+    [[nodiscard]] SlotsPanel& pool() const { return *pool_; }
+    [[nodiscard]] ChartsPanel& charts() const { return *charts_; }
+    [[nodiscard]] RequestsPanel& requests() const { return *requests_; }
+
+private:
+    void place(PanelLayout& layout);
+    void connectEdits();
+    void connectSelection();
+    void showFrame(const Frame& frame);
+
+    Session& session_;
+    BootPanel* boot_;
+    DataPathPanel* path_;
+    SlotsPanel* pool_;
+    ChartsPanel* charts_;
+    RequestsPanel* requests_;
+    InspectorPanel* inspector_;
+    std::shared_ptr<const SampledRequest> sample_;
+    QElapsedTimer sinceText_;
+};
+
+} // namespace bouncescope

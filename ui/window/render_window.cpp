@@ -1,0 +1,46 @@
+#include "ui/window/render_window.h"
+
+#include "ui/charts/charts_panel.h"
+#include "ui/theme/style.h"
+#include "ui/window/main_window.h"
+
+#include <QApplication>
+
+namespace bouncescope {
+namespace {
+
+template <typename Source>
+std::unique_ptr<QWidget> settledWindow(const Source& source, Nanoseconds time, QSize size,
+                                       const Theme& theme) {
+    applyStyle();
+    auto window = std::make_unique<MainWindow>();
+    window->setAttribute(Qt::WA_DontShowOnScreen);
+    window->setAttribute(Qt::WA_QuitOnClose, false);
+    window->setPalette(paletteOf(theme));
+    window->resize(size);
+    window->panelLayout().reset();
+    window->session().experiment.open(source);
+    window->session().playback.seek(time);
+    window->session().playback.waitUntilSettled();
+    window->show();
+    // Each round lays out one more level of nested widgets.
+    for (int round = 0; round < 6; ++round) {
+        QApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
+    }
+    window->panels().charts().redrawNow();
+    return window;
+}
+
+} // namespace
+
+std::unique_ptr<QWidget> renderWindow(std::shared_ptr<const Run> run, Nanoseconds time, QSize size,
+                                      const Theme& theme) {
+    return settledWindow(std::move(run), time, size, theme);
+}
+
+std::unique_ptr<QWidget> renderWindow(const Scenario& scenario, Nanoseconds time, QSize size,
+                                      const Theme& theme) {
+    return settledWindow(scenario, time, size, theme);
+}
+
+} // namespace bouncescope

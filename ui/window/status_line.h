@@ -1,0 +1,33 @@
+#pragma once
+
+#include "ui/playback/session.h"
+
+#include <QWidget>
+
+namespace bouncescope {
+
+class LineLabel;
+
+/// The foot of the window: what the run's times rest on, its limits, and passing remarks.
+class StatusLine : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit StatusLine(Session& session);
+
+    /// Stands in for the run's own state for some seconds.
+    void remark(const QString& text);
+
+private:
+    void showFrame(const Frame& frame);
+    void remarkOnEdit(const Assignment& assignment, Nanoseconds at);
+
+    Session& session_;
+    LineLabel* message_;
+    LineLabel* basis_;
+    QString standing_;
+    QTimer remarkExpiry_;
+    bool hasMentionedReboot_ = false;
+};
+
+} // namespace bouncescope

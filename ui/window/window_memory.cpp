@@ -1,0 +1,109 @@
+#include "ui/window/window_memory.h"
+
+#include "core/base/error.h"
+#include "ui/panels/path/data_path_panel.h"
+#include "ui/theme/style.h"
+#include "ui/theme/system_theme.h"
+#include "ui/window/main_window.h"
+
+#include <QActionGroup>
+#include <QEvent>
+#include <QMenu>
+#include <QScreen>
+#include <QStandardPaths>
+
+#include <spdlog/spdlog.h>
+
+#include <tuple>
+
+namespace bouncescope {
+
+WindowMemory::WindowMemory(MainWindow& window)
+    : window_(window),
+      drafts_(window.session(), window.notices(),
+              QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation) + "/bouncescope/drafts") {
+    recall();
+    addActions();
+    applyPreferences();
+    drafts_.offerLeftover();
+    window.installEventFilter(this);
+}
+
+QString WindowMemory::preferencesPath() {
+    return QStandardPaths::writableLocation(QStandardPaths::GenericConfigLocation) +
+           "/bouncescope/window.json";
+}
+
+void WindowMemory::recall() {
+    window_.resize(window_.size().boundedTo(window_.screen()->availableSize()));
+    try {
+        preferences_ = readPreferences(preferencesPath());
+        window_.restoreGeometry(preferences_.geometry);
+        if (!window_.panelLayout().restore(preferences_.layout) && !preferences_.layout.isEmpty()) {
+            throw InputError(preferencesPath().toStdString(), 0, "the stored layout is damaged");
+        }
+    } catch (const InputError& error) {
+        window_.panelLayout().reset();
+        window_.notices().showError(
+            tr("%1. The window starts with its defaults.").arg(QString::fromUtf8(error.what())));
+    }
+}
+
+void WindowMemory::addActions() {
+    WindowActions& actions = window_.windowActions();
+    auto* themes = new QActionGroup(this);
+    for (const auto& [choice, name, text] :
+         {std::tuple{ThemeChoice::System, "systemTheme", tr("&System theme")},
+          std::tuple{ThemeChoice::Light, "lightTheme", tr("&Light theme")},
+          std::tuple{ThemeChoice::Dark, "darkTheme", tr("&Dark theme")}}) {
+        QAction* action = actions.add(WindowActions::Menu::View, name, text, {}, [this, chosen = choice] {
+            preferences_.theme = chosen;
+            applyPreferences();
+            store();
+        });
+        action->setCheckable(true);
+        action->setChecked(choice == preferences_.theme);
+        themes->addAction(action);
+    }
+    actions.menu(WindowActions::Menu::View)->addSeparator();
+    QAction* motion =
+        actions.add(WindowActions::Menu::View, "reducedMotion", tr("Reduce &motion"), {}, [this] {
+            preferences_.reducedMotion = !preferences_.reducedMotion;
+            applyPreferences();
+            store();
+        });
+    motion->setCheckable(true);
+    motion->setChecked(preferences_.reducedMotion);
+}
+
+void WindowMemory::applyPreferences() {
+    const Theme& system = systemTheme();
+    const Theme& chosen = preferences_.theme == ThemeChoice::Dark ? Theme::dark() : Theme::light();
+    applyTheme(preferences_.theme == ThemeChoice::System ? system : chosen);
+    window_.panels().path().setReducedMotion(preferences_.reducedMotion);
+}
+
+void WindowMemory::store() {
+    preferences_.geometry = window_.saveGeometry();
+    preferences_.layout = window_.panelLayout().save();
+    try {
+        writePreferences(preferences_, preferencesPath());
+    } catch (const std::exception& error) {
+        spdlog::warn("the layout will not be remembered: {}", error.what());
+    }
+}
+
+bool WindowMemory::eventFilter(QObject* /*watched*/, QEvent* event) {
+    if (event->type() != QEvent::Close) {
+        return false;
+    }
+    if (!window_.files().confirmClose()) {
+        event->ignore();
+        return true;
+    }
+    store();
+    drafts_.discard();
+    return false;
+}
+
+} // namespace bouncescope
