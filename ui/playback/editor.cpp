@@ -27,6 +27,18 @@ void renumberAfterRemoving(Scenario& scenario, std::size_t removed) {
     std::erase_if(scenario.changes, [](const Change& change) { return change.set.empty(); });
 }
 
+/// A change without a number would reach a new workload too.
+void numberTheOnlyWorkload(Scenario& scenario) {
+    const std::string prefix = "workload.";
+    for (Change& change : scenario.changes) {
+        for (Assignment& assignment : change.set) {
+            if (assignment.key.starts_with(prefix) && assignment.key == findSetting(assignment.key).key) {
+                assignment.key.insert(prefix.size(), "1.");
+            }
+        }
+    }
+}
+
 } // namespace
 
 Editor::Editor(Experiment& experiment, Playback& playback) : experiment_(experiment), playback_(playback) {
@@ -83,6 +95,9 @@ bool Editor::removeMarker(std::size_t index) {
 
 bool Editor::addWorkload() {
     return attempt([](Scenario& scenario) {
+        if (scenario.workloads.size() == 1) {
+            numberTheOnlyWorkload(scenario);
+        }
         scenario.workloads.emplace_back();
         return tr("adding a workload");
     });

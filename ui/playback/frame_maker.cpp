@@ -95,7 +95,12 @@ SpanStatistics FrameMaker::statisticsOf(const Run& run, const Instant& now) {
         result.scope = Scope::SinceChange;
         result.span.from = epoch->start;
     }
-    const PositionRange range = run.requests.between(result.span.from, result.span.to);
+    PositionRange range = run.requests.between(result.span.from, result.span.to);
+    // Requests in flight at a change finish under the old settings.
+    while (result.scope == Scope::SinceChange && range.size() > 0 &&
+           run.requests.at(range.first).start() < result.span.from) {
+        ++range.first;
+    }
     const Digest digest = run.requests.digest(range);
     const std::uint64_t samples = order_.mayFallShort ? medianSamplesPlaying : medianSamplesPaused;
     result.requests = range.size();

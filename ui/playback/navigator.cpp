@@ -78,7 +78,9 @@ void Navigator::stepPhase(int direction, const Frame& frame) {
         return;
     }
     const RequestId id = frame.sample->detail.record.id;
-    const bool isLast = frame.run->ending != Ending::Running && id >= frame.run->totals.requests;
+    const PositionRange held = frame.run->requests.held();
+    const bool isLast = frame.run->ending != Ending::Running && held.size() > 0 &&
+                        frame.run->requests.at(held.last - 1).id == id;
     if (direction > 0 ? isLast : id == 1) {
         emit foundNothing(direction > 0 ? tr("This is the last request.") : tr("This is the first request."));
         return;

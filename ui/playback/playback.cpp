@@ -42,12 +42,11 @@ Playback::Playback(Experiment& experiment, Selection& selection)
 }
 
 void Playback::play() {
-    const bool replays = atEnd();
     setPlaying(true);
-    if (replays) {
+    if (atEnd()) {
         seek(Nanoseconds{0});
     } else if (mode_ == Mode::StepByStep && !pathAtPlayhead_) {
-        visit(SampleRule::Next, 0, 0);
+        seek(playhead());
     }
 }
 
@@ -66,7 +65,7 @@ void Playback::setHidden(bool hidden) {
 void Playback::setMode(Mode mode) {
     if (std::exchange(mode_, mode) != mode) {
         if (mode == Mode::StepByStep && !pathAtPlayhead_) {
-            visit(SampleRule::Next, 0, 0);
+            seek(playhead());
         }
         emit stateChanged();
     }

@@ -30,6 +30,20 @@ std::optional<RequestId> recentFailure(const Run& run, const Instant& now, const
     return std::nullopt;
 }
 
+/// A restart mounts the share again, and those messages say nothing about the workload.
+RequestId firstAfterMounting(const Run& run, RequestId id) {
+    const auto isMounting = [](const std::optional<RequestDetail>& request) {
+        return request && !request->failure &&
+               (request->record.kind == MessageKind::Tversion ||
+                request->record.kind == MessageKind::Tattach);
+    };
+    const RequestId last = id + 2;
+    while (id < last && isMounting(run.details->request(id))) {
+        ++id;
+    }
+    return id;
+}
+
 std::optional<RequestId> lastEndedBy(const Run& run, Nanoseconds time) {
     const Position after = run.requests.firstAfter(time);
     return after > run.requests.held().first ? std::optional{run.requests.at(after - 1).id} : std::nullopt;
@@ -53,7 +67,8 @@ std::optional<RequestId> chosenId(const Run& run, Nanoseconds time, const Sample
         }
     }
     if (choice.rule == Rule::Telling) {
-        return recentFailure(run, now, previous).value_or(now.nextRequest);
+        const auto failure = recentFailure(run, now, previous);
+        return failure ? *failure : firstAfterMounting(run, time.count() == 0 ? 1 : now.nextRequest);
     }
     if (choice.rule == Rule::Current && !now.inFlight.empty()) {
         return std::ranges::min(now.inFlight, {}, &RequestRecord::id).id;

@@ -123,6 +123,13 @@ void FlatStyle::drawControl(ControlElement element, const QStyleOption* option, 
     case CE_HeaderSection:
     case CE_HeaderEmptyArea:
         break;
+    case CE_CheckBoxLabel:
+        if (const auto* box = qstyleoption_cast<const QStyleOptionButton*>(option);
+            box != nullptr && widget != nullptr) {
+            drawItemText(painter, box->rect, Qt::AlignVCenter | Qt::TextShowMnemonic, box->palette, true,
+                         box->text, widget->foregroundRole());
+        }
+        break;
     case CE_MenuBarItem:
         if (const auto* item = qstyleoption_cast<const QStyleOptionMenuItem*>(option)) {
             const bool open = hasState(*option, State_Selected);
@@ -212,6 +219,9 @@ QSize FlatStyle::sizeFromContents(ContentsType type, const QStyleOption* option,
     }
     if (type == CT_PushButton || type == CT_ComboBox || type == CT_MenuBarItem) {
         result.rwidth() += 10;
+    }
+    if (type == CT_MenuBarItem) {
+        result.rheight() += 5;
     }
     return result;
 }

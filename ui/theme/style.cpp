@@ -22,7 +22,7 @@ QPalette paletteOf(const Theme& theme) {
     palette.setColor(QPalette::HighlightedText, theme.text);
     palette.setColor(QPalette::Link, theme.accent);
     palette.setColor(QPalette::LinkVisited, theme.accent);
-    palette.setColor(QPalette::BrightText, theme.failure);
+    palette.setColor(QPalette::BrightText, theme.isDark ? theme.failure : theme.failure.darker(130));
     palette.setColor(QPalette::Mid, theme.border);
     palette.setColor(QPalette::Dark, theme.border);
     palette.setColor(QPalette::Light, theme.panel);

@@ -86,7 +86,7 @@ void NoticeBar::place() {
     constexpr int belowToolBar = 66;
     const int wide = std::min(660, parentWidget()->width() - 40);
     layout()->invalidate();
-    setGeometry((parentWidget()->width() - wide) / 2 - 20, belowToolBar, wide, heightForWidth(wide));
+    setGeometry((parentWidget()->width() - wide) / 2, belowToolBar, wide, heightForWidth(wide));
 }
 
 bool NoticeBar::eventFilter(QObject* /*watched*/, QEvent* event) {

@@ -18,7 +18,11 @@ PanelDock::PanelDock(const QString& name, const QString& title, QWidget* panel)
     setFeatures(DockWidgetClosable | DockWidgetMovable);
     setAttribute(Qt::WA_OpaquePaintEvent);
     panel->setObjectName(name);
-    setWidget(panel);
+    auto* body = new QWidget;
+    auto* frame = new QHBoxLayout(body);
+    frame->setContentsMargins({});
+    frame->addWidget(panel);
+    setWidget(body);
 
     auto* header = new QWidget;
     headerRow_ = new QHBoxLayout(header);
@@ -39,6 +43,10 @@ void PanelDock::setHeaderWidget(QWidget* widget) {
         const bool expands = widget->sizePolicy().expandingDirections().testFlag(Qt::Horizontal);
         headerRow_->addWidget(widget, expands ? 100 : 0);
     }
+}
+
+void PanelDock::setPadding(const QMargins& padding) {
+    widget()->layout()->setContentsMargins(padding);
 }
 
 void PanelDock::setHeading(const QString& heading) {

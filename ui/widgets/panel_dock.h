@@ -17,6 +17,8 @@ public:
 
     /// Shown to the right of the title. Null is allowed.
     void setHeaderWidget(QWidget* widget);
+    /// For a panel that paints to its very edge.
+    void setPadding(const QMargins& padding);
     /// Changes the title on the card, but not the one in menus.
     void setHeading(const QString& heading);
 

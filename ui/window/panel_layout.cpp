@@ -30,7 +30,7 @@ PanelDock* PanelLayout::add(const QString& name, const QString& title, QWidget* 
 
 PanelDock* PanelLayout::dock(const QString& name) const {
     const auto found = std::ranges::find_if(
-        entries_, [&](const Entry& entry) { return entry.dock->widget()->objectName() == name; });
+        entries_, [&](const Entry& entry) { return entry.dock->objectName() == name + ".dock"; });
     return found != entries_.end() ? found->dock : nullptr;
 }
 

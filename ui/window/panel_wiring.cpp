@@ -40,6 +40,9 @@ void PanelWiring::place(PanelLayout& layout) {
     layout.add("slots", tr("Slots"), pool_, {Column::Middle, 220})->setHeaderWidget(pool_->headerWidget());
     PanelDock* charts = layout.add("charts", tr("Charts"), charts_, {Column::Middle, 275});
     charts->setHeaderWidget(charts_->headerWidget());
+    charts->setPadding({8, 0, 10, 4});
+    layout.dock("path")->setPadding({12, 2, 12, 4});
+    layout.dock("slots")->setPadding({12, 0, 12, 6});
     charts->setHeading(charts_->currentTitle());
     connect(charts_, &ChartsPanel::titleChanged, charts, &PanelDock::setHeading);
     layout.add("requests", tr("Requests"), requests_, {Column::Right, 410})

@@ -6,7 +6,6 @@
 #include "ui/widgets/segmented_control.h"
 
 #include <QAbstractButton>
-#include <QAbstractTextDocumentLayout>
 #include <QKeyEvent>
 #include <QPainter>
 #include <QPlainTextEdit>
@@ -71,8 +70,7 @@ CommandLineField::CommandLineField()
     column->setSpacing(3);
     column->addWidget(text_);
     column->addWidget(warnings_);
-    connect(text_->document()->documentLayout(), &QAbstractTextDocumentLayout::documentSizeChanged, this,
-            &CommandLineField::fitText);
+    connect(text_, &QPlainTextEdit::textChanged, this, &CommandLineField::fitText);
     fitText();
 }
 
@@ -90,9 +88,12 @@ void CommandLineField::showState(const BootState& state) {
 }
 
 void CommandLineField::fitText() {
-    // A plain text document measures its height in lines.
-    const int lines = std::clamp(static_cast<int>(text_->document()->size().height()), 1, 6);
-    text_->setFixedHeight(lines * text_->fontMetrics().lineSpacing() + 13);
+    // The document lays out only the lines in sight, so it cannot say how many there are.
+    const QFontMetrics metrics = text_->fontMetrics();
+    const QRect needed =
+        metrics.boundingRect(QRect(0, 0, width() - 12, 0), Qt::TextWordWrap, text_->toPlainText());
+    const int lines = std::clamp(needed.height() / metrics.lineSpacing(), 2, 6);
+    text_->setFixedHeight(lines * text_->fontMetrics().lineSpacing() + 14);
 }
 
 void CommandLineField::proposeTyped() {
@@ -125,6 +126,10 @@ void CommandLineField::paintEvent(QPaintEvent* /*event*/) {
     QPainter painter(this);
     paintRoundedBox(painter, text_->geometry(), 5, theme.well,
                     text_->hasFocus() ? theme.accent : theme.border);
+}
+
+void CommandLineField::resizeEvent(QResizeEvent* /*event*/) {
+    fitText();
 }
 
 void CommandLineField::changeEvent(QEvent* event) {

@@ -38,7 +38,8 @@ void FlagRow::showState(const BootState& state) {
     tick_->setForegroundRole(idle ? QPalette::PlaceholderText : QPalette::WindowText);
     describe(tick_, flag.noEffect);
     tick_->setAccessibleName(tick_->text());
-    source_->setText(flag.setByUser ? QString() : toQt(flag.source));
+    source_->setText(flag.setByUser ? (idle ? tr("no effect · ") : QString())
+                                    : toQt(flag.source) + (idle ? tr(" · no effect") : QString()));
     source_->setToolTip(plainToolTip(
         toQt(flag.source) + (idle ? '\n' + tr("No effect now: %1").arg(toQt(flag.noEffect)) : QString())));
     reset_->setVisible(flag.setByUser);

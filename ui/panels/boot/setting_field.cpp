@@ -141,8 +141,9 @@ void SettingField::showState(const BootState& state) {
     const std::string value = readSetting(state.settings, key());
     const std::string noEffect = whyNoEffect(state.settings, state.outcome, key());
     const std::string effective = value == "auto" ? effectiveValue(key(), state.outcome) : std::string();
-    QString caption = toQt(setting().label);
-    if (!caption.startsWith("msize")) {
+    // The kind stands under a heading that already says "Workload".
+    QString caption = setting().key == "workload.kind" ? tr("Kind") : toQt(setting().label);
+    if (caption != "msize" && !caption.contains('_')) {
         caption.replace(0, 1, caption.left(1).toUpper());
     }
     if (!noEffect.empty() || !effective.empty()) {

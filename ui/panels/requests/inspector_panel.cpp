@@ -20,7 +20,7 @@ QString failureText(const RequestDetail& request) {
     }
     const QString cause = toQt(explain(*request.failure));
     if (request.record.failed()) {
-        return InspectorPanel::tr("Failed (%1). %2").arg(toQt(labelOf(request.failure->cause)), cause);
+        return InspectorPanel::tr("Failed. %1").arg(cause);
     }
     return InspectorPanel::tr("Went through at attempt %1. %2").arg(request.retries + 1).arg(cause);
 }
@@ -66,7 +66,7 @@ InspectorPanel::InspectorPanel()
     auto* mappingHeadings = new QHBoxLayout;
     mappingHeadings->addWidget(mappingCount_, 1);
     mappingHeadings->addWidget(captionLabel(tr("copied")));
-    mappingHeadings->addSpacing(46);
+    mappingHeadings->addSpacing(40);
     mappingHeadings->addWidget(captionLabel(tr("slots")));
 
     auto* column = new QVBoxLayout(this);

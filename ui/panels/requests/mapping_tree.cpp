@@ -121,9 +121,9 @@ MappingTree::MappingTree() {
     viewport()->setAutoFillBackground(false);
     header()->setStretchLastSection(false);
     header()->setSectionResizeMode(NameColumn, QHeaderView::Stretch);
-    header()->resizeSection(SizeColumn, 56);
-    header()->resizeSection(CopiesColumn, 48);
-    header()->resizeSection(SlotsColumn, 78);
+    header()->resizeSection(SizeColumn, 52);
+    header()->resizeSection(CopiesColumn, 44);
+    header()->resizeSection(SlotsColumn, 72);
     connect(this, &QTreeWidget::itemClicked, this,
             [](QTreeWidgetItem* item) { item->setExpanded(!item->isExpanded()); });
     connect(this, &QTreeWidget::itemExpanded, this,
@@ -143,7 +143,7 @@ void MappingTree::setMappings(std::span<const Mapping> mappings) {
         const auto group = mappings.first(static_cast<std::size_t>(end - mappings.begin()));
         const QString role = toQt(nameOf(first.role));
         QTreeWidgetItem* item =
-            itemFor(group.size() > 1 ? QString("%1 × %2").arg(role).arg(group.size()) : role, group);
+            itemFor(group.size() > 1 ? QString("%1 ×%2").arg(role).arg(group.size()) : role, group);
         for (std::size_t piece = 0; group.size() > 1 && piece < group.size(); ++piece) {
             const QString noun = group[piece].size <= pageSize ? tr("page %1") : tr("piece %1");
             item->addChild(itemFor(noun.arg(piece + 1), group.subspan(piece, 1)));
