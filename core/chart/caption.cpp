@@ -1,15 +1,29 @@
 #include "core/chart/caption.h"
 
 #include "core/base/format.h"
+#include "core/base/text.h"
+#include "core/boot/command_line.h"
 #include "core/scenario/changes.h"
 #include "core/scenario/settings.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <iterator>
 
 namespace bouncescope {
 namespace {
+
+/// The words that hold one of `stems`. A real command line or mount has many more, to no effect here.
+std::string wordsThatMatter(const std::vector<std::string_view>& words,
+                            std::initializer_list<std::string_view> stems) {
+    std::vector<std::string_view> kept;
+    std::ranges::copy_if(words, std::back_inserter(kept), [&](std::string_view word) {
+        return std::ranges::any_of(
+            stems, [&](std::string_view stem) { return word.find(stem) != std::string_view::npos; });
+    });
+    return fmt::format("{}", fmt::join(kept, " "));
+}
 
 std::string changesCaption(const Scenario& scenario, Nanoseconds until) {
     constexpr std::size_t mostNamed = 6;
@@ -34,7 +48,8 @@ std::string otherSettings(const Scenario& scenario) {
                                      scenario.machine.cpus, scenario.machine.memory,
                                      scenario.machine.cmdline},
                          .loop = scenario.loop,
-                         .until = scenario.until};
+                         .until = scenario.until,
+                         .mount = {scenario.mount.options}};
     const std::vector<Assignment> unremarkable = listSettings(plain);
     std::vector<std::string> workloads;
     std::string others;
@@ -48,6 +63,11 @@ std::string otherSettings(const Scenario& scenario) {
                    std::ranges::find(unremarkable, setting) == unremarkable.end()) {
             others += "; " + setting.key + "=" + setting.value;
         }
+    }
+    const std::string mount =
+        wordsThatMatter(split(scenario.mount.options, ','), {"msize", "cache", "mmap", "loose"});
+    if (!mount.empty() && std::ranges::any_of(scenario.workloads, usesNinep, &WorkloadSpec::kind)) {
+        others = "; mounted with " + mount + others;
     }
     return fmt::format("workload {}{}", fmt::join(workloads, ", "), others);
 }
@@ -70,10 +90,11 @@ std::string differencesCaption(const ChartedRun& first, const ChartedRun& other)
 
 std::string settingsCaption(const Scenario& scenario, Nanoseconds until) {
     const MachineConfig& machine = scenario.machine;
+    const std::string options =
+        wordsThatMatter(kernelWords(machine.cmdline), {"tlb", "iommu", "cpus", "mem="});
     return fmt::format("Linux {} on {}, {}, {}; {}; {}.{}", machine.kernel, machine.platform,
                        formatCountOf(machine.cpus, "CPU"), formatBytes(machine.memory),
-                       machine.cmdline.empty() ? "empty command line"
-                                               : "command line “" + machine.cmdline + "”",
+                       options.empty() ? "no swiotlb option" : "booted with " + options,
                        otherSettings(scenario), changesCaption(scenario, until));
 }
 

@@ -77,7 +77,7 @@ struct Chart {
     std::vector<ChartBand> bands;
     /// Why there is nothing to draw; it is shown in place of the data.
     std::string notice;
-    /// The bands name every series, so a small chart can do without its legend.
+    /// The bands name every series, so the window can do without the legend.
     bool bandsNameSeries = false;
 };
 

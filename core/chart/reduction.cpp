@@ -89,20 +89,27 @@ std::vector<ChartPoint> ratePoints(const RequestLog& log, std::span<const TimeCo
     const Position first = columns.front().requests.first;
     Nanoseconds from = first > log.held().first ? log.at(first - 1).end : columns.front().span.from;
     Digest pending;
-    for (const TimeColumn& column : columns) {
-        pending.merge(column.digest);
-        const bool isLast = &column == &columns.back();
-        if (pending.count() < (isLast ? 1 : enoughRequests)) {
-            continue;
-        }
+    const auto flush = [&](Position last) {
         // Measuring from one request's end to another's keeps column edges from beating with them.
-        const Nanoseconds to = log.at(column.requests.last - 1).end;
-        if (to > from) {
+        if (pending.count() > 0 && log.at(last - 1).end > from) {
+            const Nanoseconds to = log.at(last - 1).end;
             appendStep(steps, from, to, static_cast<double>(amountOf(pending)) / toSeconds(to - from));
             from = to;
             pending = {};
         }
+    };
+    const auto bounces = [](const Digest& sum) { return sum.of(RequestClass::Bounced).count > 0; };
+    for (const TimeColumn& column : columns) {
+        // Otherwise copies would seem to start before bouncing does.
+        if (column.digest.count() > 0 && bounces(column.digest) != bounces(pending)) {
+            flush(column.requests.first);
+        }
+        pending.merge(column.digest);
+        if (pending.count() >= enoughRequests) {
+            flush(column.requests.last);
+        }
     }
+    flush(columns.back().requests.last);
     return steps;
 }
 

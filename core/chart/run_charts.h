@@ -23,6 +23,9 @@ struct TimeSpan {
     Nanoseconds to{};
 
     [[nodiscard]] Nanoseconds length() const { return to - from; }
+    [[nodiscard]] Nanoseconds at(double fraction) const {
+        return from + std::chrono::round<Nanoseconds>(length() * fraction);
+    }
     bool operator==(const TimeSpan&) const = default;
 };
 

@@ -38,7 +38,7 @@ double dataTopUnder(const ChartLayout& layout, const QRectF& box) {
 } // namespace
 
 double placeLegend(const Chart& chart, ChartLayout& layout, double top) {
-    if (layout.compact && chart.bandsNameSeries) {
+    if (chart.bandsNameSeries) {
         return 0;
     }
     const QFontMetricsF metrics(layout.font);
@@ -138,6 +138,10 @@ void placeBandLabels(const Chart& chart, ChartLayout& layout) {
             }
         }
         if (box.bottom() > layout.plot.bottom()) {
+            // It may cover data only where it tells stretches apart or stands in for the legend.
+            if (chart.bands.size() == 1 && !layout.legend.empty()) {
+                continue;
+            }
             box.moveTop(layout.plot.top());
         }
         layout.bandLabels.push_back({box, text, index});

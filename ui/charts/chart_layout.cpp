@@ -139,8 +139,8 @@ QRectF shapeOf(const Chart& chart, const ChartLayout& layout, std::size_t series
     const double level = std::clamp(layout.yOf(point.y), plot.top(), plot.bottom());
     switch (chart.series[series].mark) {
     case ChartMark::Cells:
-        return {QPointF(x(point.x - 0.5), layout.yOf(point.y + 0.5)),
-                QPointF(x(point.x + 0.5), layout.yOf(point.y - 0.5))};
+        return {QPointF(x(point.x - 0.5), layout.yOf(point.y - 0.5)),
+                QPointF(x(point.x + 0.5), layout.yOf(point.y + 0.5))};
     case ChartMark::Bars: {
         const auto [from, to] =
             chart.x.categories.empty() ? std::pair{point.x, point.xEnd} : groupedBar(chart, series, point.x);
@@ -184,7 +184,8 @@ ChartLayout layOutChart(const Chart& chart, const QRectF& area) {
     double top = area.top() + placeLegend(chart, layout, area.top());
     top += placeMarkerLabels(chart, layout, top);
     const double xHeight = placeXTicks(chart, layout);
-    const bool xExplainsItself = layout.compact && chart.x.unit == ChartUnit::Time && !chart.x.logarithmic;
+    const bool xExplainsItself =
+        area.height() < 300 && chart.x.unit == ChartUnit::Time && !chart.x.logarithmic;
     const double xTitleHeight =
         chart.x.title.empty() || xExplainsItself ? 0 : line + (layout.compact ? 0 : 4);
     plot.setTop(std::round(std::max(top + 2, area.top() + line / 2 + 1)));

@@ -38,6 +38,11 @@ double onPixel(double position) {
     return std::floor(position) + 0.5;
 }
 
+void paintBaseline(const ChartCanvas& canvas) {
+    const QRectF& plot = canvas.layout.plot;
+    canvas.painter.fillRect(QRectF(plot.left(), plot.bottom(), plot.width(), 1), canvas.theme.border);
+}
+
 void paintBackdrop(const ChartCanvas& canvas) {
     const auto& [painter, chart, layout, theme] = canvas;
     const QRectF& plot = layout.plot;
@@ -59,8 +64,8 @@ void paintBackdrop(const ChartCanvas& canvas) {
     } else if (!chart.x.maximum) {
         return;
     }
-    painter.fillRect(QRectF(plot.left(), plot.bottom(), plot.width(), 1), theme.border);
-    const int wrap = chart.x.categories.empty() ? 0 : Qt::TextWordWrap;
+    paintBaseline(canvas);
+    const int wrap = chart.x.categories.empty() ? Qt::TextSingleLine : Qt::TextWordWrap;
     for (const PlacedTick& tick : layout.xTicks) {
         painter.fillRect(QRectF(std::floor(tick.position), plot.bottom(), 1, 4), theme.border);
         canvas.text(tick.box, wrap | Qt::AlignHCenter, tick.text, theme.mutedText);
@@ -203,6 +208,9 @@ void ChartPainter::paint(QPainter& painter, const Chart& chart, const ChartLayou
     painter.setBrush(Qt::NoBrush);
     paintBackdrop(canvas);
     plotter_.paint(painter, chart, layout, theme);
+    if (std::ranges::find(chart.series, ChartMark::Bars, &ChartSeries::mark) != chart.series.end()) {
+        paintBaseline(canvas);
+    }
     paintPointDetails(canvas);
     if (!layout.colorBar.isEmpty()) {
         paintColorBar(canvas);

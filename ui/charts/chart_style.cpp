@@ -87,11 +87,19 @@ QColor rampColor(double fraction) {
 }
 
 QPen seriesPen(const ChartSeries& series, const Theme& theme) {
-    constexpr std::array styles{Qt::SolidLine, Qt::DashLine, Qt::DotLine, Qt::DashDotLine};
-    // Wider pens are dear, so only the few strokes of a line or a dashed series get one.
-    const bool thin = series.mark == ChartMark::Area || series.mark == ChartMark::Bars;
-    return {inkColor(series.ink, theme), thin ? 1.0 : 1.5, styles.at(static_cast<std::size_t>(series.dash)),
-            Qt::SquareCap, Qt::BevelJoin};
+    // Wider pens are dear, so an outline does without.
+    const bool outline = series.mark == ChartMark::Area || series.mark == ChartMark::Bars;
+    QPen pen(inkColor(series.ink, theme), outline ? 1 : 1.8, Qt::SolidLine, Qt::FlatCap, Qt::BevelJoin);
+    if (series.dash == ChartDash::Dashed) {
+        pen.setDashPattern({4, 2});
+    } else if (series.dash == ChartDash::Dotted) {
+        pen.setDashPattern({2, 2});
+    } else if (series.dash == ChartDash::DashDot) {
+        pen.setDashPattern({5, 1.5, 1, 1.5});
+    } else {
+        pen.setCapStyle(Qt::SquareCap);
+    }
+    return pen;
 }
 
 QColor seriesFill(const ChartSeries& series, const Theme& theme) {

@@ -15,7 +15,7 @@ KernelLogView::KernelLogView(QWidget* parent) : QPlainTextEdit(parent) {
     setReadOnly(true);
     setTextInteractionFlags(Qt::TextSelectableByMouse | Qt::TextSelectableByKeyboard);
     setTabChangesFocus(true);
-    setFont(codeFont(12));
+    setFont(codeFont(11));
     setMinimumHeight(40);
     setAccessibleName(tr("Kernel log"));
     setToolTip(tr("What the kernel has printed by now. Lines that start with # are the simulator's."));

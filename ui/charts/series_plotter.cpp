@@ -27,7 +27,9 @@ QList<QPointF> outlineOf(ChartMark mark, const std::vector<QRectF>& shapes, cons
             points << QPointF(std::clamp(shape.x(), layout.plot.left(), layout.plot.right()),
                               std::clamp(shape.y(), layout.plot.top(), layout.plot.bottom()));
         } else if (mark == ChartMark::Bars && shape.width() > 0) {
-            points << shape.bottomLeft() << shape.topLeft() << shape.topRight() << shape.bottomRight();
+            // Between bars the outline runs along the axis, which hides it.
+            const QRectF bar = shape.adjusted(0, 0, 0, 0.5);
+            points << bar.bottomLeft() << bar.topLeft() << bar.topRight() << bar.bottomRight();
         } else if (shape.width() > 0) {
             points << shape.topLeft() << shape.topRight();
         }
@@ -98,10 +100,11 @@ void SeriesPlotter::addLine(const QList<QPointF>& points, const QPen& pen, const
     line->show();
 }
 
-void SeriesPlotter::addArea(const QList<QPointF>& outline, const QColor& fill) {
+void SeriesPlotter::addArea(const QList<QPointF>& outline, double floor, const QColor& fill) {
     if (areasUsed_ == areas_.size()) {
         auto* area = areas_.emplace_back(new QAreaSeries);
         area->setUpperSeries(new QLineSeries(area));
+        area->setLowerSeries(new QLineSeries(area));
         chart_->addSeries(area);
         area->attachAxis(xAxis_);
         area->attachAxis(yAxis_);
@@ -110,6 +113,7 @@ void SeriesPlotter::addArea(const QList<QPointF>& outline, const QColor& fill) {
     QAreaSeries* area = areas_[areasUsed_++];
     area->setBrush(fill);
     area->upperSeries()->replace(outline);
+    area->lowerSeries()->replace({{outline.front().x(), floor}, {outline.back().x(), floor}});
     area->show();
 }
 
@@ -128,12 +132,10 @@ void SeriesPlotter::paint(QPainter& painter, const Chart& chart, const ChartLayo
         const ChartSeries& series = chart.series[index];
         const bool hasDots = series.mark == ChartMark::Dots || series.mark == ChartMark::Line;
         if (series.mark != ChartMark::Dots && series.mark != ChartMark::Cells) {
-            QList<QPointF> outline = outlineOf(series.mark, layout.shapes[index], layout);
+            const QList<QPointF> outline = outlineOf(series.mark, layout.shapes[index], layout);
             addLine(outline, seriesPen(series, theme), {}, 1);
             if (!outline.empty() && (series.mark == ChartMark::Area || series.mark == ChartMark::Bars)) {
-                outline.prepend({outline.front().x(), layout.plot.bottom()});
-                outline.append({outline.back().x(), layout.plot.bottom()});
-                addArea(outline, seriesFill(series, theme));
+                addArea(outline, layout.plot.bottom(), seriesFill(series, theme));
             }
         }
         if (hasDots && raster) {
@@ -152,6 +154,8 @@ void SeriesPlotter::paint(QPainter& painter, const Chart& chart, const ChartLayo
     std::for_each(areas_.begin() + static_cast<std::ptrdiff_t>(areasUsed_), areas_.end(),
                   [](QAreaSeries* area) { area->hide(); });
     chart_->layout()->activate();
+    painter.setRenderHint(QPainter::SmoothPixmapTransform,
+                          std::fmod(painter.deviceTransform().m11(), 1) != 0);
     scene_->render(&painter, frame, frame, Qt::IgnoreAspectRatio);
     // Qt Charts' cheap markers are bitmaps, which have no place in a vector file.
     for (const std::size_t index : vectorDots) {

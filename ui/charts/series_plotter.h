@@ -27,7 +27,7 @@ public:
 
 private:
     void addLine(const QList<QPointF>& points, const QPen& pen, const QImage& marker, double markerSize);
-    void addArea(const QList<QPointF>& outline, const QColor& fill);
+    void addArea(const QList<QPointF>& outline, double floor, const QColor& fill);
 
     std::unique_ptr<QGraphicsScene> scene_;
     QChart* chart_;

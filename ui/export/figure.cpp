@@ -137,6 +137,7 @@ QSize FigureStyle::checkedSize(QSize ownSize) const {
 }
 
 Figure figureOf(Chart chart) {
+    chart.bandsNameSeries = false;
     Figure figure{chart.title, chart.caption};
     figure.paintBody = [body = std::move(chart)](QPainter& painter, const QRectF& rect, const Theme& theme) {
         ChartPainter().paint(painter, body, layOutChart(body, rect), theme);

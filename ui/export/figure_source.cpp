@@ -40,6 +40,10 @@ TimeSpan FigureSource::span() const {
                                                  : wholeSpanOf(runs());
 }
 
+Nanoseconds FigureSource::timeAt(double fraction) const {
+    return std::min(span().at(fraction), playhead.value_or(never));
+}
+
 Nanoseconds FigureSource::instant() const {
     if (playhead) {
         return std::min(*playhead, run->end);

@@ -20,6 +20,8 @@ struct FigureSource {
     [[nodiscard]] std::vector<ChartedRun> runs() const;
     [[nodiscard]] TimeSpan span() const;
     [[nodiscard]] Nanoseconds instant() const;
+    /// A fraction of the way through `span()`, but not past the playhead.
+    [[nodiscard]] Nanoseconds timeAt(double fraction) const;
     /// Throws InputError if the run has no such request. None if it has none at all.
     [[nodiscard]] std::optional<RequestDetail> chosenRequest() const;
     /// The scenario, given an end if it would loop for ever; null for a trace.

@@ -56,17 +56,13 @@ Figure slotsFigure(const FigureSource& source, Nanoseconds time) {
             }};
 }
 
-Nanoseconds timeWithin(TimeSpan span, double fraction) {
-    return span.from + Nanoseconds{std::llround(toAxis(span.length()) * fraction)};
-}
-
 FigureFrames chartFrames(RunChart which, const FigureSource& source, const FigureStyle& style) {
     const TimeSpan span = chartedSpan(which, source, style);
     // The last frame's axes serve for all, so that nothing jumps.
     const ChartLayout last = layOutChart(limitedChart(which, source, span, style), {0, 0, 900, 400});
     return [=](double fraction) {
         FigureSource partial = source;
-        partial.playhead = std::min(timeWithin(span, fraction), source.playhead.value_or(never));
+        partial.playhead = std::min(span.at(fraction), source.playhead.value_or(never));
         Chart chart = limitedChart(which, partial, span, style);
         chart.x.minimum = last.x.low;
         chart.x.maximum = last.x.high;
@@ -116,7 +112,7 @@ Figure runFigure(std::string_view name, const FigureSource& source, const Figure
     if (name == "slots") {
         return labelled(slotsFigure(source, source.instant()), source, source.runs());
     }
-    return labelled(name == "path" ? pathFigure(source) : windowFrames(source, source.span())(1), source);
+    return labelled(name == "path" ? pathFigure(source) : windowFrames(source)(1), source);
 }
 
 FigureFrames runFrames(std::string_view name, const FigureSource& source, const FigureStyle& style) {
@@ -126,11 +122,12 @@ FigureFrames runFrames(std::string_view name, const FigureSource& source, const 
     checkFigure(name, style);
     if (name == "slots") {
         return [source](double fraction) {
-            return labelled(slotsFigure(source, timeWithin(source.span(), fraction)), source, source.runs());
+            return labelled(slotsFigure(source, source.timeAt(fraction)), source, source.runs());
         };
     }
-    return [source, frames = name == "path" ? pathFrames(source) : windowFrames(source, source.span())](
-               double fraction) { return labelled(frames(fraction), source); };
+    return [source, frames = name == "path" ? pathFrames(source) : windowFrames(source)](double fraction) {
+        return labelled(frames(fraction), source);
+    };
 }
 
 } // namespace bouncescope

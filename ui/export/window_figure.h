@@ -5,7 +5,7 @@
 
 namespace bouncescope {
 
-/// The whole window as it plays through `span`. All the frames share one hidden window.
-FigureFrames windowFrames(const FigureSource& source, TimeSpan span);
+/// The whole window as it plays through the source's span. All the frames share one hidden window.
+FigureFrames windowFrames(const FigureSource& source);
 
 } // namespace bouncescope

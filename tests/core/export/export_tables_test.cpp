@@ -1,0 +1,72 @@
+#include "core/base/input_file.h"
+#include "core/export/csv_tables.h"
+#include "core/export/trace_events.h"
+#include "core/scenario/scenario_file.h"
+#include "core/scenario/settings.h"
+#include "core/sim/recorder.h"
+#include "tests/support/suite.h"
+
+#include <QTemporaryDir>
+
+#include <nlohmann/json.hpp>
+
+#include <cmath>
+#include <map>
+
+namespace bouncescope {
+
+class ExportTablesTest : public QObject {
+    Q_OBJECT
+private slots:
+    void chartCsvNamesUnitsAndKeepsFormulasAsText() {
+        const Chart chart{
+            .x = {.title = "Run", .categories = {"=1+1"}},
+            .y = {.title = "Elapsed time", .unit = ChartUnit::Time},
+            .series = {{.name = "a,b", .mark = ChartMark::Bars, .points = {{.y = 564'500'000, .error = 5}}}}};
+        QCOMPARE(csvOf(chart),
+                 "series,run,elapsed_time_ns,elapsed_time_error_ns\n\"a,b\",\"'=1+1\",564500000,5\n");
+    }
+
+    void traceSlicesNestAndCoverEveryRequest() {
+        Scenario scenario = loadScenario("wsl2-ls");
+        for (const char* setting : {"workload.tasks=5", "workload.entries=10", "machine.cpus=2"}) {
+            applySetting(scenario, parseAssignment(setting));
+        }
+        const Run run = simulate(scenario);
+        const QTemporaryDir folder;
+        const std::string path = folder.filePath("run.json").toStdString();
+        OutputFile file(path);
+        writeTraceEvents(file, run, {{}, run.end}, {});
+        file.commit();
+
+        const auto trace = nlohmann::json::parse(InputFile(path, 64_MiB).readAll());
+        std::map<int, std::pair<long long, long long>> lastRequest;
+        std::uint64_t requests = 0;
+        SlotCount peak = 0;
+        for (const auto& event : trace["traceEvents"]) {
+            if (event["ph"] == "C") {
+                peak = std::max(peak, event["args"]["peak in use"].get<SlotCount>());
+            } else if (event["ph"] == "X") {
+                const long long start = std::llround(event["ts"].get<double>() * 1000);
+                const long long end = start + std::llround(event["dur"].get<double>() * 1000);
+                auto& outer = lastRequest[event["tid"]];
+                if (event["cat"] == "phase") {
+                    QVERIFY(start >= outer.first && end <= outer.second);
+                } else {
+                    QVERIFY(start >= outer.second);
+                    outer = {start, end};
+                    ++requests;
+                }
+            }
+        }
+        QCOMPARE(requests, run.totals.requests);
+        QCOMPARE(peak, run.totals.peakSlots);
+        QCOMPARE(lastRequest.size(), std::size_t{5});
+    }
+};
+
+BOUNCESCOPE_SUITE(ExportTablesTest)
+
+} // namespace bouncescope
+
+#include "export_tables_test.moc"

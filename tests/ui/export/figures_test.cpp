@@ -1,0 +1,181 @@
+#include "core/base/error.h"
+#include "core/base/input_file.h"
+#include "core/base/output_file.h"
+#include "core/scenario/scenario_file.h"
+#include "core/sim/recorder.h"
+#include "tests/support/made_run.h"
+#include "tests/support/suite.h"
+#include "ui/export/embedded_scenario.h"
+#include "ui/export/export_dialog.h"
+
+#include <QClipboard>
+#include <QComboBox>
+#include <QDir>
+#include <QGuiApplication>
+#include <QLabel>
+#include <QPushButton>
+#include <QSignalSpy>
+#include <QSpinBox>
+#include <QStandardPaths>
+#include <QTemporaryDir>
+#include <QXmlStreamReader>
+
+namespace bouncescope {
+namespace {
+
+constexpr const char* awkwardTitle = "=<b>&\"  日本語";
+
+template <typename Widget>
+Widget* exportControl(const QWidget& dialog, const QString& name) {
+    for (Widget* widget : dialog.findChildren<Widget*>()) {
+        if (widget->accessibleName() == name) {
+            return widget;
+        }
+    }
+    return nullptr;
+}
+
+} // namespace
+
+class FiguresTest : public QObject {
+    Q_OBJECT
+
+    [[nodiscard]] std::string path(const QString& name) const {
+        return folder_->filePath(name).toStdString();
+    }
+    [[nodiscard]] std::string contentOf(const QString& name) const {
+        return InputFile(path(name), 64_MiB).readAll();
+    }
+    [[nodiscard]] qsizetype fileCount() const {
+        return QDir(folder_->path()).entryList(QDir::Files | QDir::Hidden).size();
+    }
+
+    FigureSource source_;
+    std::optional<QTemporaryDir> folder_;
+
+private slots:
+    void initTestCase() {
+        Scenario scenario = loadScenario("wsl2-regression");
+        scenario.title = awkwardTitle;
+        source_.run = std::make_shared<const Run>(simulate(scenario));
+    }
+    void init() { folder_.emplace(); }
+
+    void svgIsVectorsAndText() {
+        for (const char* name :
+             {"latency", "occupancy", "copies", "histogram", "throughput", "slots", "path"}) {
+            QXmlStreamReader reader(toQt(svgOf(runFigure(name, source_), {})));
+            QString text;
+            while (!reader.atEnd()) {
+                if (reader.readNext() == QXmlStreamReader::StartElement) {
+                    QVERIFY2(reader.name() != u"image" && reader.name() != u"b", name);
+                    text += reader.name() == u"text" ? reader.readElementText() : "";
+                }
+            }
+            QVERIFY2(!reader.hasError(), name);
+            QVERIFY2(text.contains("=<b>&\"") && text.contains("日本語") && text.contains("fitted"), name);
+        }
+    }
+
+    void aMillionRequestsStaySmallAndKeepTheSlowest() {
+        const FigureSource source{std::make_shared<const Run>(test::runWithSpike(1'000'000, 777'777))};
+        const Figure figure = runFigure("latency", source);
+        QVERIFY(svgOf(figure, {}).size() < 1'000'000);
+        QVERIFY(pdfOf(figure, {}).size() < 1'000'000);
+        // Only the spike is in the top third, right of the legend and the band's label.
+        const QImage image = imageOf(figure, {});
+        int inked = 0;
+        for (int y = 0; y < image.height() / 3; ++y) {
+            for (int x = image.width() * 7 / 10; x < image.width(); ++x) {
+                inked += image.pixelColor(x, y) == Theme::light().bounced ? 1 : 0;
+            }
+        }
+        QVERIFY(inked > 0 && inked < 20);
+    }
+
+    void aPictureReopensItsExperiment() {
+        for (const char* name : {"chart.png", "chart.SVG"}) {
+            prepareExport({.source = source_, .file = path(name)})({});
+            QVERIFY(isPicture(path(name)));
+            QVERIFY(scenarioInPicture(path(name)) == *source_.run->scenario);
+        }
+        QVERIFY(QImage(8, 8, QImage::Format_Mono).save(toQt(path("other.png"))));
+        QVERIFY_THROWS_EXCEPTION(InputError, scenarioInPicture(path("other.png")));
+    }
+
+    void anEndlessRunIsEmbeddedUpToItsPlayhead() {
+        Run run;
+        run.scenario = std::make_shared<const Scenario>(Scenario{.loop = true});
+        run.end = Nanoseconds{900};
+        const FigureSource source{.run = std::make_shared<const Run>(run), .playhead = Nanoseconds{700}};
+        QCOMPARE(source.savedScenario()->until, Nanoseconds{700});
+    }
+
+    void reportNeedsNoOtherFile() {
+        prepareExport({.source = source_, .file = path("report.html")})({});
+        const QString page = toQt(contentOf("report.html"));
+        QCOMPARE(page.count("<svg "), 7);
+        QVERIFY(page.contains("<h1>=&lt;b&gt;&amp;&quot;  日本語</h1>"));
+        QVERIFY(!page.contains("<b>&\"") && !page.contains("src=") && !page.contains("href=") &&
+                !page.contains("<script"));
+    }
+
+    void aCancelledExportLeavesTheOldFile() {
+        for (const ExportFormat format : allExportFormats) {
+            if (isAnimation(format) && QStandardPaths::findExecutable("ffmpeg").isEmpty()) {
+                continue;
+            }
+            folder_.emplace();
+            const QString name = "old" + toQt(extensionOf(format));
+            writeFile(path(name), "old");
+            const PendingWrite write = prepareExport({.source = source_, .file = path(name)});
+            QVERIFY_THROWS_EXCEPTION(Cancelled, write([](double fraction) { return fraction < 0.02; }));
+            QCOMPARE(contentOf(name), "old");
+            QCOMPARE(fileCount(), 1);
+        }
+    }
+
+    void dialogPreviewsCopiesAndSavesAPreset() {
+        ExportDialog dialog(source_, "copies");
+        dialog.show();
+        exportControl<QComboBox>(dialog, "Size preset")->setCurrentText("Slide (16:9)");
+        QTRY_VERIFY(!exportControl<QLabel>(dialog, "Preview")->pixmap().isNull());
+        QTest::mouseClick(exportControl<QPushButton>(dialog, "Copy picture"), Qt::LeftButton);
+        QCOMPARE(QGuiApplication::clipboard()->image().size(), QSize(1920, 1080));
+        QSignalSpy saved(&dialog, &ExportDialog::saved);
+        dialog.saveAs(toQt(path("slide.png")));
+        QVERIFY(saved.wait(60'000));
+        QVERIFY(QImage(toQt(path("slide.png"))).text("Title").endsWith("Bytes copied"));
+        dialog.saveAs(toQt(path("missing/slide.svg")));
+        QTRY_VERIFY(exportControl<QLabel>(dialog, "Export status")->text().contains("No such file"));
+    }
+
+    void dialogRecordsInAChildThatCanBeCancelled() {
+        if (QStandardPaths::findExecutable("ffmpeg").isEmpty()) {
+            QSKIP("needs ffmpeg");
+        }
+        ExportDialog dialog(source_, "latency");
+        dialog.setProgram(test::programPath());
+        dialog.show();
+        writeFile(path("film.gif"), "old");
+        dialog.saveAs(toQt(path("film.gif")));
+        QTRY_COMPARE_WITH_TIMEOUT(fileCount(), 2, 60'000);
+        QTest::mouseClick(exportControl<QPushButton>(dialog, "Cancel"), Qt::LeftButton);
+        QTRY_VERIFY_WITH_TIMEOUT(
+            exportControl<QLabel>(dialog, "Export status")->text().startsWith("Cancelled"), 60'000);
+        QCOMPARE(contentOf("film.gif"), "old");
+        QCOMPARE(fileCount(), 1);
+
+        QSignalSpy saved(&dialog, &ExportDialog::saved);
+        exportControl<QSpinBox>(dialog, "Length")->setValue(1);
+        dialog.saveAs(toQt(path("film.gif")));
+        QVERIFY(saved.wait(120'000));
+        QVERIFY(contentOf("film.gif").starts_with("GIF89a"));
+    }
+};
+
+BOUNCESCOPE_SUITE(FiguresTest)
+
+} // namespace bouncescope
+
+#include "figures_test.moc"
