@@ -100,8 +100,8 @@ void FlatStyle::drawPrimitive(PrimitiveElement element, const QStyleOption* opti
             paintRoundedBox(*painter, option->rect, 3, Qt::transparent, theme.accent);
         }
         break;
-    case PE_FrameMenu:
-        paintRoundedBox(*painter, option->rect, 0, Qt::transparent, theme.border);
+    case PE_PanelMenu:
+        paintRoundedBox(*painter, option->rect, 0, theme.well, theme.border);
         break;
     case PE_IndicatorDockWidgetResizeHandle:
     case PE_IndicatorToolBarSeparator:
@@ -158,6 +158,12 @@ void FlatStyle::drawComplexControl(ComplexControl control, const QStyleOptionCom
                      hasState(*option, State_Enabled) ? theme.mutedText : theme.border);
     } else if (control == CC_Slider && slider != nullptr && slider->orientation == Qt::Horizontal) {
         paintFlatSlider(*painter, *slider, subControlRect(control, option, SC_SliderHandle, widget), theme);
+    } else if (control == CC_SpinBox) {
+        paintRoundedBox(*painter, option->rect, controlRadius, theme.well,
+                        outlineOf(*option, theme, hasState(*option, State_HasFocus)));
+        painter->setPen(theme.mutedText);
+        painter->drawText(subControlRect(control, option, SC_SpinBoxUp, widget), Qt::AlignCenter, "▴");
+        painter->drawText(subControlRect(control, option, SC_SpinBoxDown, widget), Qt::AlignCenter, "▾");
     } else if (control == CC_ScrollBar) {
         const QRect thumb = subControlRect(control, option, SC_ScrollBarSlider, widget);
         paintRoundedBox(*painter, thumb.adjusted(2, 2, -2, -2), 3,

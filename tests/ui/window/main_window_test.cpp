@@ -15,11 +15,16 @@
 #include <QApplication>
 #include <QComboBox>
 #include <QDir>
+#include <QDropEvent>
 #include <QLabel>
 #include <QLineEdit>
 #include <QMessageBox>
+#include <QMimeData>
 #include <QPlainTextEdit>
+#include <QRandomGenerator>
+#include <QSignalSpy>
 #include <QTemporaryDir>
+#include <QUrl>
 
 namespace bouncescope {
 namespace {
@@ -235,6 +240,68 @@ private slots:
         QCOMPARE(picture.size(), QSize(1280, 720));
         QCOMPARE(picture.pixelColor(2, 300), Theme::light().window);
         QVERIFY(Theme::of(QApplication::palette()).isDark);
+    }
+
+    void aDroppedPictureOpensAndIsNeverSavedOver() {
+        const QTemporaryDir folder;
+        const QString file = folder.filePath("chart.svg");
+        QCOMPARE(
+            test::runProgram({"export", "qemu-read", "--cpus", "3", "--chart", "latency", "-o", file}).status,
+            0);
+        PausedWindow window;
+        QMimeData dragged;
+        dragged.setUrls({QUrl::fromLocalFile(file)});
+        QDragEnterEvent enter({2, 300}, Qt::CopyAction, &dragged, Qt::LeftButton, {});
+        QDropEvent drop({2, 300}, Qt::CopyAction, &dragged, Qt::LeftButton, {});
+        QApplication::sendEvent(&window, &enter);
+        QApplication::sendEvent(&window, &drop);
+        QCOMPARE(window.session().experiment.scenario()->machine.cpus, 3U);
+        QVERIFY(window.session().experiment.path().isEmpty());
+    }
+
+    void randomUseLeavesTheWindowTrueToItsExperiment() {
+        const auto names = builtInScenarioNames();
+        const QStringList toggles{"init.force",
+                                  "init.any",
+                                  "init.addressing_limit",
+                                  "init.late",
+                                  "machine.swiotlb=force",
+                                  "machine.swiotlb=noforce",
+                                  "button.compare"};
+        const QStringList moves{"play",           "undo",        "redo",        "nextPhase",
+                                "previousPhase",  "nextRequest", "nextFailure", "slowest",
+                                "previousChange", "deselect",    "resetLayout"};
+        PausedWindow window;
+        Session& session = window.session();
+        const QSignalSpy engineFailures(&session.playback, &Playback::failed);
+        QRandomGenerator random(1);
+        const auto below = [&](auto bound) { return random.bounded(static_cast<int>(bound)); };
+        for (int step = 1; step <= 400; ++step) {
+            if (const int choice = below(20); choice < 5) {
+                window.click(toggles[below(toggles.size())]);
+            } else if (choice < 13) {
+                window.windowActions().action(moves[below(moves.size())])->trigger();
+            } else if (choice < 17) {
+                session.playback.seek(std::chrono::microseconds{below(20'000)});
+            } else if (choice == 17) {
+                session.playback.setMode(static_cast<Playback::Mode>(below(2)));
+            } else if (choice == 18) {
+                window.resize(1280 + below(300), 720 + below(300));
+            } else {
+                window.files().open(toQt(names[static_cast<std::size_t>(below(names.size()))]));
+            }
+            QApplication::processEvents();
+            if (step % 20 == 0) {
+                session.playback.pause();
+                window.settle();
+                const Frame& frame = window.goTo(5);
+                Recorder fresh(*session.experiment.scenario());
+                while (!fresh.advanceTo(frame.time())) {
+                }
+                QVERIFY(fresh.snapshot().totals == frame.instant.totals);
+            }
+        }
+        QCOMPARE(engineFailures.count(), 0);
     }
 
     void theCommandRefusesPlainly() {

@@ -44,7 +44,7 @@ BootPanel::BootPanel()
       statistics_(new StatisticsBox) {
     auto* content = new QWidget;
     column_ = new QVBoxLayout(content);
-    column_->setContentsMargins(12, 2, 12, 6);
+    column_->setContentsMargins(12, 2, 12, 2);
     column_->setSpacing(6);
     column_->addWidget(verdict_);
     buildMachineForm();

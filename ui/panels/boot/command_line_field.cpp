@@ -11,6 +11,7 @@
 #include <QPlainTextEdit>
 #include <QRegularExpression>
 #include <QSyntaxHighlighter>
+#include <QTextDocument>
 #include <QVBoxLayout>
 
 #include <algorithm>
@@ -55,7 +56,7 @@ CommandLineField::CommandLineField()
       highlighter_(new SwiotlbHighlighter(text_)),
       warnings_(plainLabel({}, textFont(11), QPalette::BrightText)) {
     describe(text_);
-    text_->setFont(codeFont(11));
+    text_->setFont(codeFont(10));
     text_->setPlaceholderText(tr("empty command line"));
     text_->setFrameShape(QFrame::NoFrame);
     text_->setTabChangesFocus(true);
@@ -89,11 +90,12 @@ void CommandLineField::showState(const BootState& state) {
 
 void CommandLineField::fitText() {
     // The document lays out only the lines in sight, so it cannot say how many there are.
-    const QFontMetrics metrics = text_->fontMetrics();
-    const QRect needed =
-        metrics.boundingRect(QRect(0, 0, width() - 12, 0), Qt::TextWordWrap, text_->toPlainText());
-    const int lines = std::clamp(needed.height() / metrics.lineSpacing(), 2, 6);
-    text_->setFixedHeight(lines * text_->fontMetrics().lineSpacing() + 14);
+    constexpr int tallest = 96;
+    QTextDocument probe(text_->toPlainText());
+    probe.setDefaultFont(text_->font());
+    probe.setDocumentMargin(text_->document()->documentMargin());
+    probe.setTextWidth(width());
+    text_->setFixedHeight(std::min(static_cast<int>(probe.size().height()) + 3, tallest));
 }
 
 void CommandLineField::proposeTyped() {

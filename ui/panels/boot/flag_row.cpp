@@ -25,7 +25,7 @@ FlagRow::FlagRow(std::string key, const QString& name, InitFlag InitFlags::* fla
     row->addWidget(tick_);
     row->addWidget(source_, 1);
     row->addWidget(reset_);
-    setFixedHeight(21);
+    setFixedHeight(20);
 
     connect(tick_, &QCheckBox::clicked, this, [this](bool ticked) { propose(ticked ? "true" : "false"); });
     connect(reset_, &QAbstractButton::clicked, this, [this] { propose("auto"); });

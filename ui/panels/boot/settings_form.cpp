@@ -8,7 +8,7 @@ namespace bouncescope {
 
 SettingsForm::SettingsForm() : column_(new QVBoxLayout(this)) {
     column_->setContentsMargins(0, 0, 0, 0);
-    column_->setSpacing(5);
+    column_->setSpacing(4);
 }
 
 void SettingsForm::addControl(SettingControl* control, QBoxLayout* within) {

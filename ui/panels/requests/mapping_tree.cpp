@@ -67,8 +67,8 @@ QString slotsText(std::span<const Mapping> group, std::uint64_t slotCount) {
     if (group.size() > 1) {
         return toQt(formatCountOf(slotCount, "slot"));
     }
-    const QString first = toQt(formatCount(last.run.first));
-    return last.run.length > 1 ? QString("%1 +%2").arg(first).arg(last.run.length - 1) : first;
+    const QString first = QString::number(last.run.first);
+    return last.run.length > 1 ? QString("%1–%2").arg(first).arg(last.run.end() - 1) : first;
 }
 
 QTreeWidgetItem* itemFor(const QString& name, std::span<const Mapping> group) {
