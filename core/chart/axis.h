@@ -25,6 +25,7 @@ struct ChartAxis {
     std::optional<double> maximum;
     /// If there are any, the value N stands for the Nth name, from 0.
     std::vector<std::string> categories;
+    bool showsTitle = true; ///< for an x axis; hover and CSV use the title either way
 };
 
 struct ChartTick {

@@ -39,37 +39,47 @@ std::string changesCaption(const Scenario& scenario, Nanoseconds until) {
     return named.empty() ? "" : fmt::format(" Changes: {}.", fmt::join(named, "; "));
 }
 
-/// The workloads, and any other setting that is not at its default and that the caption has not named.
-std::string otherSettings(const Scenario& scenario) {
-    constexpr std::string_view workload = "workload.";
-    const Scenario plain{.title = scenario.title,
-                         .description = scenario.description,
-                         .machine = {scenario.machine.kernel, scenario.machine.platform,
-                                     scenario.machine.cpus, scenario.machine.memory,
-                                     scenario.machine.cmdline},
-                         .loop = scenario.loop,
-                         .until = scenario.until,
-                         .mount = {scenario.mount.options}};
-    const std::vector<Assignment> unremarkable = listSettings(plain);
-    std::vector<std::string> workloads;
-    std::string others;
-    for (const Assignment& setting : listSettings(scenario)) {
-        if (setting.value == "auto") {
-            continue;
-        }
-        if (setting.key.starts_with(workload) && setting.value != "false") {
-            workloads.push_back(setting.key.substr(workload.size()) + "=" + setting.value);
-        } else if (!setting.key.starts_with(workload) &&
-                   std::ranges::find(unremarkable, setting) == unremarkable.end()) {
-            others += "; " + setting.key + "=" + setting.value;
+/// "ls (entries=150, tasks=1)"
+std::string workloadCaption(const WorkloadSpec& workload) {
+    constexpr std::string_view prefix = "workload.";
+    std::string kind;
+    std::vector<std::string> fields;
+    for (const auto& [key, value] : listSettings({.workloads = {workload}})) {
+        const bool unset = value == "auto" || value == "false" || value.starts_with("0 ");
+        if (key == "workload.kind") {
+            kind = value;
+        } else if (key.starts_with(prefix) && !unset) {
+            fields.push_back(key.substr(prefix.size()) + "=" + value);
         }
     }
+    return fmt::format("{} ({})", kind, fmt::join(fields, ", "));
+}
+
+/// The workloads, the mount, and any other setting that is not at its default.
+std::string otherSettings(const Scenario& scenario) {
+    std::vector<std::string> workloads(scenario.workloads.size());
+    std::ranges::transform(scenario.workloads, workloads.begin(), workloadCaption);
+    std::string caption = fmt::format("workload {}", fmt::join(workloads, " and "));
     const std::string mount =
         wordsThatMatter(split(scenario.mount.options, ','), {"msize", "cache", "mmap", "loose"});
     if (!mount.empty() && std::ranges::any_of(scenario.workloads, usesNinep, &WorkloadSpec::kind)) {
-        others = "; mounted with " + mount + others;
+        caption += "; mounted with " + mount;
     }
-    return fmt::format("workload {}{}", fmt::join(workloads, ", "), others);
+    const MachineConfig& machine = scenario.machine;
+    const std::vector<Assignment> unremarkable = listSettings(
+        {.title = scenario.title,
+         .description = scenario.description,
+         .machine = {machine.kernel, machine.platform, machine.cpus, machine.memory, machine.cmdline},
+         .loop = scenario.loop,
+         .until = scenario.until,
+         .mount = {scenario.mount.options},
+         .workloads = scenario.workloads});
+    for (const Assignment& setting : listSettings(scenario)) {
+        if (std::ranges::find(unremarkable, setting) == unremarkable.end()) {
+            caption += "; " + setting.key + "=" + setting.value;
+        }
+    }
+    return caption;
 }
 
 std::string differencesCaption(const ChartedRun& first, const ChartedRun& other) {
@@ -83,7 +93,8 @@ std::string differencesCaption(const ChartedRun& first, const ChartedRun& other)
         }
     }
     return fmt::format("starts as {} does{}{}.{}", first.name, differences.empty() ? "" : ", but with ",
-                       fmt::join(differences, ", "), changesCaption(*other.run->scenario, other.until));
+                       fmt::join(differences, ", "),
+                       changesCaption(*other.run->scenario, std::min(other.until, other.run->end)));
 }
 
 } // namespace
@@ -122,7 +133,7 @@ std::string captionOf(std::span<const ChartedRun> runs) {
         } else if (&charted != &runs.front() && runs.front().run->scenario) {
             caption += differencesCaption(runs.front(), charted);
         } else {
-            caption += settingsCaption(*charted.run->scenario, charted.until);
+            caption += settingsCaption(*charted.run->scenario, std::min(charted.until, charted.run->end));
         }
         caption += '\n';
     }

@@ -194,6 +194,13 @@ std::optional<RunChart> runChartNamed(std::string_view name) {
     return found == allRunCharts.end() ? std::nullopt : std::optional{*found};
 }
 
+std::vector<ChartedRun> chartedRuns(const Run& run, const Run* baseline, Nanoseconds playhead) {
+    if (baseline == nullptr) {
+        return {{&run, "", playhead}};
+    }
+    return {{baseline, "A", baseline->ending == Ending::Running ? playhead : never}, {&run, "B", playhead}};
+}
+
 TimeSpan wholeSpanOf(std::span<const ChartedRun> runs) {
     TimeSpan span{Nanoseconds{0}, Nanoseconds{1}};
     for (const ChartedRun& charted : runs) {

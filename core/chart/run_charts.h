@@ -35,6 +35,8 @@ struct ChartedRun {
     Nanoseconds until = never; ///< later requests are left out
 };
 
+/// A run up to the playhead, after its baseline if it has one. A baseline that has ended shows whole.
+std::vector<ChartedRun> chartedRuns(const Run& run, const Run* baseline, Nanoseconds playhead);
 /// From zero to the end of the longest run.
 TimeSpan wholeSpanOf(std::span<const ChartedRun> runs);
 

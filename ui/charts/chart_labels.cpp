@@ -3,6 +3,7 @@
 #include "ui/charts/chart_style.h"
 
 #include <QFontMetricsF>
+#include <QStringList>
 
 #include <algorithm>
 #include <cmath>
@@ -120,15 +121,16 @@ void placeBandLabels(const Chart& chart, ChartLayout& layout) {
             next != chart.markers.end()) {
             limit = std::min(limit, layout.xOf(next->x));
         }
-        const auto fits = [&](const std::string& text) {
-            return metrics.horizontalAdvance(toQt(text)) + 8 <= limit - left;
-        };
-        if (!fits(band.shortLabel)) {
+        const QStringList wordings{toQt(band.label), toQt(band.label).replace(": ", ":\n"),
+                                   toQt(band.shortLabel)};
+        const auto text = std::ranges::find_if(wordings, [&](const QString& wording) {
+            return metrics.size(0, wording).width() + 8 <= limit - left;
+        });
+        if (text == wordings.end()) {
             continue;
         }
-        const QString text = toQt(fits(band.label) ? band.label : band.shortLabel);
-        const double width = metrics.horizontalAdvance(text);
-        QRectF box(std::max(left + 4, (left + layout.xOf(band.to) - width) / 2), 0, width, metrics.height());
+        QRectF box(QPointF(), metrics.size(0, *text));
+        box.moveLeft(std::max(left + 4, (left + layout.xOf(band.to) - box.width()) / 2));
         box.moveBottom(dataTopUnder(layout, box) - 5);
         if (box.top() < layout.plot.top()) {
             box.moveTop(layout.plot.top());
@@ -144,7 +146,7 @@ void placeBandLabels(const Chart& chart, ChartLayout& layout) {
             }
             box.moveTop(layout.plot.top());
         }
-        layout.bandLabels.push_back({box, text, index});
+        layout.bandLabels.push_back({box, *text, index});
     }
 }
 

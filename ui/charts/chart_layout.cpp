@@ -184,10 +184,9 @@ ChartLayout layOutChart(const Chart& chart, const QRectF& area) {
     double top = area.top() + placeLegend(chart, layout, area.top());
     top += placeMarkerLabels(chart, layout, top);
     const double xHeight = placeXTicks(chart, layout);
-    const bool xExplainsItself =
-        area.height() < 300 && chart.x.unit == ChartUnit::Time && !chart.x.logarithmic;
+
     const double xTitleHeight =
-        chart.x.title.empty() || xExplainsItself ? 0 : line + (layout.compact ? 0 : 4);
+        chart.x.title.empty() || !chart.x.showsTitle ? 0 : line + (layout.compact ? 0 : 4);
     plot.setTop(std::round(std::max(top + 2, area.top() + line / 2 + 1)));
     plot.setBottom(std::max(plot.top() + 8, std::round(area.bottom() - xTitleHeight - xHeight - tickGap)));
     for (PlacedTick& tick : layout.xTicks) {

@@ -152,7 +152,7 @@ void paintAnnotations(const ChartCanvas& canvas) {
     const auto& [painter, chart, layout, theme] = canvas;
     std::vector<double> tops(chart.markers.size(), layout.plot.top());
     for (const PlacedText& label : layout.markerLabels) {
-        const bool besideLine = label.box.left() > layout.xOf(chart.markers[label.index].x);
+        const bool besideLine = label.box.left() > layout.xOf(chart.markers[label.index].x) + 2;
         tops[label.index] = besideLine ? label.box.top() + 2 : label.box.bottom();
     }
     QPen dashed(withAlpha(theme.text, 0.75), 1, Qt::SolidLine, Qt::FlatCap);

@@ -107,7 +107,9 @@ QColor seriesFill(const ChartSeries& series, const Theme& theme) {
     if (series.mark == ChartMark::Area) {
         return withAlpha(color, 0.2);
     }
-    return withAlpha(color, series.dash == ChartDash::Solid ? 0.85 : 0.3);
+    // A histogram's bars can stand in front of another run's.
+    const bool overlaps = !series.points.empty() && series.points.front().xEnd > series.points.front().x;
+    return withAlpha(color, series.dash != ChartDash::Solid ? 0.3 : (overlaps ? 0.5 : 0.85));
 }
 
 void paintShapes(QPainter& painter, std::span<const QPointF> centres, ChartShape shape, const QColor& color,

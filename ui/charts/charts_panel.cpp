@@ -117,8 +117,10 @@ void ChartsPanel::showRun(std::shared_ptr<const Run> run, Nanoseconds playhead) 
 }
 
 void ChartsPanel::showBaseline(std::shared_ptr<const Run> baseline) {
-    baseline_ = std::move(baseline);
-    scheduleRedraw();
+    if (baseline != baseline_) {
+        baseline_ = std::move(baseline);
+        scheduleRedraw();
+    }
 }
 
 void ChartsPanel::setSelectedRequest(std::optional<RequestId> request) {
@@ -174,7 +176,8 @@ void ChartsPanel::scheduleRedraw() {
 
 void ChartsPanel::updateTimeline() {
     if (run_) {
-        window_.follow(*run_, playhead_, baseline_ ? baseline_->end : Nanoseconds{0});
+        const bool baselineEnded = baseline_ && baseline_->ending != Ending::Running;
+        window_.follow(*run_, playhead_, baselineEnded ? baseline_->end : Nanoseconds{0});
         scrubber_->setTimeline(window_.whole(), window_.shown(), playhead_, run_->epochs);
     }
 }
@@ -192,16 +195,14 @@ void ChartsPanel::redrawNow() {
         log_->showLog(*run_, playhead_);
         return;
     }
-    std::vector<ChartedRun> runs{{run_.get(), baseline_ ? "B" : "", playhead_}};
-    if (baseline_) {
-        runs.insert(runs.begin(), {baseline_.get(), "A"});
-    }
+    const std::vector<ChartedRun> runs = chartedRuns(*run_, baseline_.get(), playhead_);
     const bool filtered = chart_ == RunChart::Histogram && range_;
     const TimeSpan span = filtered ? *range_ : window_.shown();
     Chart chart = chartOf(*chart_, runs, span, std::clamp(width() / pixelsPerColumn, 16, 400));
     if (chart_ == RunChart::Histogram && (filtered || span != window_.whole())) {
         chart.x.title += " from " + formatTime(span.from) + " to " + formatTime(span.to);
     }
+    chart.x.showsTitle = chart_ == RunChart::Histogram;
     view_->setAccessibleName(toQt(chart.title));
     view_->setChart(std::move(chart));
     view_->setOverlay({playhead_, range_, selectedPoint()});

@@ -90,7 +90,8 @@ QStringList ExportTask::childArguments(const RunExport& request) const {
     add("--y-min", request.style.y.minimum);
     add("--y-max", request.style.y.maximum);
     if (source.baseline) {
-        add("--baseline", saved({source.baseline}, "baseline.toml").toStdString());
+        add("--baseline",
+            saved({.run = source.baseline, .playhead = source.playhead}, "baseline.toml").toStdString());
     }
     return arguments << "--" << saved(source, "scenario.toml");
 }

@@ -17,6 +17,8 @@
 namespace bouncescope {
 namespace {
 
+/// With less room than this the parts would collide, so a smaller figure is shrunk instead.
+constexpr QSizeF tightestFigure{336, 280};
 constexpr int wrappedText = Qt::TextWordWrap | Qt::AlignLeft | Qt::AlignTop;
 
 double parseAxisValue(ChartUnit unit, std::string_view text) {
@@ -151,8 +153,10 @@ void paintFigure(QPainter& painter, const QRectF& rect, const Figure& figure, co
     painter.translate(rect.topLeft());
     QRectF body(QPointF(), rect.size());
     if (figure.framed) {
-        const double zoom = std::max(
-            1.0, std::min(rect.width() / figure.ownSize.width(), rect.height() / figure.ownSize.height()));
+        const auto times = [&](QSizeF size) {
+            return std::min(rect.width() / size.width(), rect.height() / size.height());
+        };
+        const double zoom = std::max(times(figure.ownSize), std::min(times(tightestFigure), 1.0));
         painter.scale(zoom, zoom);
         painter.setRenderHint(QPainter::Antialiasing);
         body = paintFrame(painter, {QPointF(), rect.size() / zoom}, figure, theme);

@@ -28,11 +28,7 @@ std::optional<Position> mostTellingPosition(const RequestLog& log) {
 } // namespace
 
 std::vector<ChartedRun> FigureSource::runs() const {
-    const Nanoseconds until = playhead.value_or(never);
-    if (baseline) {
-        return {{baseline.get(), "A"}, {run.get(), "B", until}};
-    }
-    return {{run.get(), "", until}};
+    return chartedRuns(*run, baseline.get(), playhead.value_or(never));
 }
 
 TimeSpan FigureSource::span() const {
