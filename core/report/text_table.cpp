@@ -27,6 +27,29 @@ std::string textTable(const TextRows& rows, std::size_t leftAligned, std::string
     return text;
 }
 
+std::string narrowTable(const TextRows& rows) {
+    const auto part = [&rows](std::size_t from, std::size_t to) {
+        TextRows cut;
+        for (const auto& row : rows) {
+            auto& cells = cut.emplace_back(1, row.front());
+            cells.insert(cells.end(), row.begin() + static_cast<std::ptrdiff_t>(from),
+                         row.begin() + static_cast<std::ptrdiff_t>(to));
+        }
+        return textTable(cut);
+    };
+    const auto fits = [](const std::string& table) {
+        return characterCount(std::ranges::max(split(table, '\n'), {}, characterCount)) <= textWidth;
+    };
+    std::string text;
+    for (std::size_t from = 1, to = 2; from < rows.front().size(); from = to++) {
+        while (to < rows.front().size() && fits(part(from, to + 1))) {
+            ++to;
+        }
+        text += (from > 1 ? "\n" : "") + part(from, to);
+    }
+    return text;
+}
+
 std::string textSection(std::string_view heading, const std::vector<std::string>& items) {
     std::string text = items.empty() ? "" : '\n' + std::string(heading) + '\n';
     for (const std::string& item : items) {

@@ -1,0 +1,106 @@
+#include "app/command.h"
+#include "app/output.h"
+#include "app/report_output.h"
+#include "app/run_source.h"
+#include "core/base/error.h"
+#include "core/base/output_file.h"
+#include "core/chart/analysis_charts.h"
+#include "core/report/analysis_reports.h"
+#include "core/scenario/settings.h"
+#include "core/sim/recorder.h"
+
+namespace bouncescope {
+namespace {
+
+struct CompareArguments {
+    std::vector<std::string> sources;
+    std::vector<std::string> variants;
+    std::string chart = "elapsed";
+    ScenarioOptions options;
+    FigureOptions figure;
+    bool json = false;
+};
+
+Scenario variantOf(const Run& first, const std::string& text) {
+    try {
+        if (!first.scenario) {
+            throw InputError(
+                "a trace has no settings to change; use 'bouncescope trace FILE --set KEY=VALUE'");
+        }
+        Scenario scenario = *first.scenario;
+        applySetting(scenario, parseAssignment(text));
+        return scenario;
+    } catch (const InputError& error) {
+        throw InputError("--vs", 0, error.what());
+    }
+}
+
+Comparison loadComparison(const CompareArguments& arguments) {
+    if (const std::size_t count = arguments.sources.size() + arguments.variants.size();
+        count < 2 || count > mostComparedRuns) {
+        throw InputError("compare takes 2 to " + std::to_string(mostComparedRuns) +
+                         " runs: name a second scenario, or add --vs KEY=VALUE");
+    }
+    ConsoleProgress progress("simulating");
+    std::vector<Run> runs;
+    runs.reserve(arguments.sources.size() + arguments.variants.size());
+    for (const std::string& source : arguments.sources) {
+        runs.push_back(loadRun(source, arguments.options, progress.callback()));
+    }
+    for (const std::string& variant : arguments.variants) {
+        runs.push_back(simulate(variantOf(runs.front(), variant), progress.callback()));
+    }
+    return compareRuns(std::move(runs));
+}
+
+Chart chosenChart(const Comparison& comparison, const std::string& name) {
+    constexpr int columns = 300;
+    const auto overTime = runChartNamed(name);
+    Chart chart = comparisonChart(comparison);
+    if (overTime) {
+        const auto runs = chartedRunsOf(comparison);
+        std::string caption = std::move(chart.caption);
+        chart = chartOf(*overTime, runs, wholeSpanOf(runs), columns);
+        chart.caption = std::move(caption);
+    }
+    return chart;
+}
+
+int runComparison(const CompareArguments& arguments) {
+    checkChartOrText(arguments.figure);
+    const Comparison comparison = loadComparison(arguments);
+    const std::string text = comparisonText(comparison);
+    if (wantsText(arguments.figure)) {
+        writeFile(arguments.figure.output(), text);
+    } else if (!arguments.figure.output().empty()) {
+        arguments.figure.write(chosenChart(comparison, arguments.chart),
+                               comparison.runs.front().run.scenario);
+    }
+    arguments.json ? printJson(toJson(comparison)) : printResult(text);
+    return 0;
+}
+
+CommandAction defineCompare(CLI::App& command) {
+    auto arguments = std::make_shared<CompareArguments>();
+    std::vector<std::string> charts{"elapsed"};
+    for (const RunChart chart : allRunCharts) {
+        charts.emplace_back(nameOf(chart));
+    }
+    command.add_option("RUNS", arguments->sources, "Scenarios or traces; the first is A")->required();
+    command.add_option("--vs", arguments->variants, "One more run: A with this setting (repeatable)")
+        ->type_name("KEY=VALUE")
+        ->allow_extra_args(false);
+    command.add_option("--chart", arguments->chart, "What -o draws; elapsed by default")
+        ->type_name("NAME")
+        ->check(CLI::IsMember(charts));
+    command.add_flag("--json", arguments->json, "Print the result as JSON");
+    arguments->figure.addTo(command, "Also write a .png, .svg, .pdf or .csv chart, or .txt for a mail");
+    arguments->options.addTo(command);
+    return [arguments] { return runComparison(*arguments); };
+}
+
+const bool compareRegistered =
+    registerCommand({50, "compare", "Runs side by side, and why they differ", defineCompare});
+
+} // namespace
+} // namespace bouncescope
