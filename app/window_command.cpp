@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/scenario/scenario_file.h"
+#include "ui/features/features.h"
 #include "ui/theme/style.h"
 #include "ui/theme/system_theme.h"
 #include "ui/window/main_window.h"
@@ -79,6 +80,7 @@ int showWindow(const WindowRequest& request) {
     applyTheme(systemTheme());
 
     MainWindow window;
+    installFeatures(window);
     bool tookOptions = false;
     window.files().openOrThrow(toQt(source), [&](Scenario& scenario) {
         request.options.applyTo(scenario);

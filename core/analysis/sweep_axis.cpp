@@ -91,6 +91,31 @@ SweepAxis parseSweepAxis(const std::string& key, std::string_view values) {
     return axis;
 }
 
+std::string suggestedSweepValues(const Scenario& scenario, const std::string& key) {
+    const Setting& setting = findSetting(key);
+    const std::map<std::string, std::string> known{{"machine.pool", "256K..64M"},
+                                                   {"machine.areas", "1..32:x2"},
+                                                   {"mount.msize", "8K..256K"},
+                                                   {"host.aperture_cache", "0..128:16"},
+                                                   {"seed", "1..10"}};
+    if (known.contains(key)) {
+        return known.at(key);
+    }
+    if (setting.type == SettingType::Choice || setting.type == SettingType::Boolean) {
+        return "all";
+    }
+    const std::string present = readSetting(scenario, key);
+    const std::uint64_t number = takesNumbers(setting) && setting.type != SettingType::Mask
+                                     ? parseNumber(setting, present).value_or(0)
+                                     : 0;
+    if (number == 0) {
+        return fmt::format("{}", fmt::join(split(present, ','), "\\,"));
+    }
+    const std::uint64_t first = std::max({number / 4, setting.minimum, std::uint64_t{1}});
+    return fmt::format("{}..{}:x2", spellNumber(setting, first),
+                       spellNumber(setting, std::min(first * 16, setting.maximum)));
+}
+
 std::vector<SweepAxis> bootMatrixAxes() {
     const std::vector<std::string> keys{"init.addressing_limit", "init.force", "init.any", "init.late"};
     // One digit for each of the keys. SWIOTLB_VERBOSE is left out, since it only logs.

@@ -23,6 +23,9 @@ struct SweepAxis {
 /// every choice. Throws InputError.
 SweepAxis parseSweepAxis(const std::string& key, std::string_view values);
 
+/// Values around the present one that make a telling first sweep, as parseSweepAxis reads them.
+std::string suggestedSweepValues(const Scenario& scenario, const std::string& key);
+
 /// Every kernel, against the command line's force and the flags of swiotlb_init().
 std::vector<SweepAxis> bootMatrixAxes();
 

@@ -7,6 +7,8 @@ function(bouncescope_sources target)
     foreach(folder IN LISTS ARGN)
         file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${folder}/*.cpp" "${folder}/*.h")
         target_sources(${target} PRIVATE ${sources})
+        # CMake 3.25 would not run moc again for a file that is new to the glob.
+        set_property(TARGET ${target} APPEND PROPERTY AUTOGEN_TARGET_DEPENDS ${sources})
         foreach(source IN LISTS sources)
             cmake_path(GET source PARENT_PATH parent)
             cmake_path(GET parent FILENAME group)

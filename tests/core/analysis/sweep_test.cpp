@@ -2,6 +2,7 @@
 #include "core/chart/analysis_charts.h"
 #include "core/report/analysis_reports.h"
 #include "core/report/run_json.h"
+#include "core/scenario/settings.h"
 #include "core/sim/recorder.h"
 #include "tests/support/suite.h"
 #include "tests/support/table.h"
@@ -29,6 +30,13 @@ private slots:
             labels << QString::fromStdString(value.label);
         }
         QTEST(labels, "labels");
+    }
+
+    void everySuggestionParses() {
+        for (const Setting& setting : allSettings()) {
+            QVERIFY2(!parseSweepAxis(setting.key, suggestedSweepValues({}, setting.key)).values.empty(),
+                     setting.key.c_str());
+        }
     }
 
     void badRangesAreRefused() {

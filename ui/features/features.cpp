@@ -1,0 +1,13 @@
+#include "ui/features/features.h"
+
+#include "ui/compare/compare_feature.h"
+#include "ui/sweep/sweep_feature.h"
+
+namespace bouncescope {
+
+void installFeatures(MainWindow& window) {
+    new CompareFeature(window);
+    installSweeps(window);
+}
+
+} // namespace bouncescope
