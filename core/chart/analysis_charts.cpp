@@ -158,10 +158,12 @@ Chart comparisonChart(const Comparison& comparison) {
 Chart sweepChart(const Sweep& sweep, const SummaryFigure& figure, SweepStyle style) {
     std::vector<std::string> swept;
     std::ranges::transform(sweep.axes, std::back_inserter(swept), &SweepAxis::title);
-    Chart chart{
-        .title = fmt::format("{} by {}: {}", figure.label, fmt::join(swept, " and "), sweep.base.title),
-        .caption =
-            fmt::format("Apart from what is swept: {}\n{}", settingsCaption(sweep.base), sweepBasis(sweep))};
+    Chart chart{.title = fmt::format(
+                    "{} by {} ({})", figure.label,
+                    fmt::join(swept, swept.back().find(" and ") == std::string::npos ? " and " : ", "),
+                    sweep.base.title),
+                .caption = fmt::format("Apart from what is swept: {}\n{}", settingsCaption(sweep.base),
+                                       sweepBasis(sweep))};
     const bool cells = figure.unit == FigureUnit::Route || style == SweepStyle::HeatMap ||
                        (style == SweepStyle::Automatic && sweep.axes.size() > 1);
     (cells ? drawSweepCells : drawSweepLines)(chart, sweep, figure);

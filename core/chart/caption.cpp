@@ -66,14 +66,15 @@ std::string otherSettings(const Scenario& scenario) {
         caption += "; mounted with " + mount;
     }
     const MachineConfig& machine = scenario.machine;
-    const std::vector<Assignment> unremarkable = listSettings(
-        {.title = scenario.title,
-         .description = scenario.description,
-         .machine = {machine.kernel, machine.platform, machine.cpus, machine.memory, machine.cmdline},
-         .loop = scenario.loop,
-         .until = scenario.until,
-         .mount = {scenario.mount.options},
-         .workloads = scenario.workloads});
+    Scenario plain;
+    plain.title = scenario.title;
+    plain.description = scenario.description;
+    plain.machine = {machine.kernel, machine.platform, machine.cpus, machine.memory, machine.cmdline};
+    plain.loop = scenario.loop;
+    plain.until = scenario.until;
+    plain.mount.options = scenario.mount.options;
+    plain.workloads = scenario.workloads;
+    const std::vector<Assignment> unremarkable = listSettings(plain);
     for (const Assignment& setting : listSettings(scenario)) {
         if (std::ranges::find(unremarkable, setting) == unremarkable.end()) {
             caption += "; " + setting.key + "=" + setting.value;

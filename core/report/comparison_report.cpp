@@ -28,11 +28,12 @@ TextRows comparedFigures(const Comparison& comparison) {
     add("elapsed", nullptr);
     if (std::ranges::any_of(comparison.runs,
                             [](const ComparedRun& each) { return each.measurement.has_value(); })) {
-        rows.push_back(rowAcrossRuns(comparison, "Reported, measured", [](const ComparedRun& each) {
-            return each.measurement ? formatTime(each.measurement->elapsed) + " ± " +
-                                          formatTime(each.measurement->deviation)
-                                    : "-";
-        }));
+        for (const auto& [heading, time] :
+             {std::pair{"  as reported", &Measurement::elapsed}, {"  its σ", &Measurement::deviation}}) {
+            rows.push_back(rowAcrossRuns(comparison, heading, [member = time](const ComparedRun& each) {
+                return each.measurement ? formatTime(*each.measurement.*member) : "-";
+            }));
+        }
     }
     add("system", &Coverage::phases);
     add("latency.p50", &Coverage::requests);
@@ -45,7 +46,7 @@ TextRows comparedFigures(const Comparison& comparison) {
 
 TextRows comparedPhases(const Comparison& comparison) {
     const bool pair = comparison.runs.size() == 2;
-    TextRows rows{rowAcrossRuns(comparison, "Time per request", &ComparedRun::name)};
+    TextRows rows{rowAcrossRuns(comparison, "Per request", &ComparedRun::name)};
     for (const Phase phase : allPhases) {
         if (std::ranges::all_of(comparison.runs, [phase](const ComparedRun& each) {
                 return each.perRequest(phase).count() == 0;

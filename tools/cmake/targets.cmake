@@ -22,4 +22,6 @@ function(bouncescope_sources target)
         -Wno-missing-field-initializers)
     # clang 19 blames std::stable_sort's callers for a deprecation inside libstdc++ 12. g++ still checks.
     target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
+    # g++ 12 sees an overlap in every "text" + std::string (its bug 105651).
+    target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
 endfunction()

@@ -53,8 +53,10 @@ void CompareFeature::followBaseline() {
             dock->show();
         }
         dock_->hide();
+        usualLayout_.reset();
         return;
     }
+    usualLayout_ = window_.panelLayout().holdForSaving();
     dock_->show();
     // The column has no room for all three.
     for (const char* name : {"requests", "inspector"}) {

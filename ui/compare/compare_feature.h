@@ -26,6 +26,7 @@ private:
     ComparePanel* panel_;
     PanelDock* dock_;
     std::vector<PanelDock*> displaced_;
+    std::shared_ptr<const QByteArray> usualLayout_;
     std::array<RunSource, 2> compared_;
     std::shared_ptr<const Comparison> comparison_;
     BackgroundWork work_;

@@ -75,7 +75,16 @@ void PanelLayout::reset() {
     }
 }
 
+std::shared_ptr<const QByteArray> PanelLayout::holdForSaving() {
+    auto state = held_.expired() ? std::make_shared<const QByteArray>(save()) : held_.lock();
+    held_ = state;
+    return state;
+}
+
 QByteArray PanelLayout::save() const {
+    if (const auto held = held_.lock()) {
+        return *held;
+    }
     QByteArray state;
     QDataStream stream(&state, QIODevice::WriteOnly);
     stream << window_.saveState() << middle_->saveState();

@@ -4,6 +4,7 @@
 
 #include <QMainWindow>
 
+#include <memory>
 #include <vector>
 
 namespace bouncescope {
@@ -31,6 +32,8 @@ public:
 
     void reset();
     [[nodiscard]] QByteArray save() const;
+    /// While the result lives, save() gives the present layout, so that a passing one is not remembered.
+    [[nodiscard]] std::shared_ptr<const QByteArray> holdForSaving();
     /// False, with the layout reset, if `state` is damaged.
     bool restore(const QByteArray& state);
 
@@ -48,6 +51,7 @@ private:
     QMainWindow& window_;
     QMainWindow* middle_;
     std::vector<Entry> entries_;
+    std::weak_ptr<const QByteArray> held_;
 };
 
 } // namespace bouncescope

@@ -31,6 +31,13 @@ private slots:
     }
     void cleanup() { window_.reset(); }
 
+    void theComparingLayoutIsNotRemembered() {
+        const QByteArray usual = window_->panelLayout().save();
+        click("button.compare");
+        QVERIFY(!window_->panelLayout().dock("requests")->isVisible());
+        QCOMPARE(window_->panelLayout().save(), usual);
+    }
+
     void pinningShowsWhyBDiffers() {
         click("button.compare");
         QTRY_VERIFY_WITH_TIMEOUT(textOf("compare.explanation").startsWith("A is pinned"), 60'000);
