@@ -3,6 +3,7 @@ project(bouncescope VERSION 1.0.0 LANGUAGES C CXX
         DESCRIPTION "Simulator and viewer for Linux's DMA bounce buffering (swiotlb)")
 
 option(BOUNCESCOPE_TESTS "Build the tests" ON)
+option(BOUNCESCOPE_FUZZ "Build the fuzz targets (clang only)" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -29,4 +30,7 @@ add_subdirectory(app)
 if(BOUNCESCOPE_TESTS)
     enable_testing()
     add_subdirectory(tests)
+endif()
+if(BOUNCESCOPE_FUZZ)
+    add_subdirectory(tests/fuzz)
 endif()

@@ -1,0 +1,67 @@
+#include "core/analysis/sweep_axis.h"
+#include "core/base/error.h"
+#include "core/base/input_file.h"
+#include "core/base/text.h"
+#include "core/boot/kernel_profile.h"
+#include "core/report/run_json.h"
+#include "core/report/run_text.h"
+#include "core/scenario/scenario_file.h"
+#include "core/scenario/settings.h"
+#include "core/sim/recorder.h"
+#include "tests/fuzz/fuzz_target.h"
+
+namespace bouncescope::fuzz {
+namespace {
+
+void saveAndStart(const Scenario& scenario) {
+    const std::string saved = toToml(scenario);
+    try {
+        require(parseScenario(saved, "saved") == scenario, "a saved scenario opens whole");
+    } catch (const InputError& error) {
+        require(false, error.what());
+    }
+    Recorder recorder(scenario);
+    recorder.advanceTo(never, 300);
+    const Run run = recorder.snapshot();
+    require(!runText(run).empty() && toJson(summarize(run)).contains("boot"), "a run has a summary");
+}
+
+void kernelCommandLine(std::string_view input) {
+    for (const KernelProfile& kernel : kernelProfiles()) {
+        Scenario scenario;
+        scenario.machine = {.kernel = std::string(kernel.name), .cpus = 3, .memory = 6_GiB};
+        applySetting(scenario, {"machine.cmdline", std::string(input)});
+        const BootOutcome outcome = boot(scenario.machine);
+        require(outcome.hasPool() == (outcome.pool.areas > 0), "a pool has areas");
+        require(outcome.hasPool() || !outcome.forceBounce, "forcing needs a pool");
+        applySetting(scenario, {"machine.swiotlb", "noforce"});
+        require(!boot(scenario.machine).hasPool(), "the noforce control wins over what was typed");
+    }
+}
+
+/// A line is the value of one --set, or after a "+" of one --over.
+void options(std::string_view input) {
+    Scenario scenario;
+    for (const std::string_view line : split(input, '\n')) {
+        if (line.starts_with('+')) {
+            const Assignment over = parseAssignment(line.substr(1));
+            require(parseSweepAxis(over.key, over.value).values.size() <= mostSweepPoints,
+                    "a sweep is bounded");
+        } else if (!line.empty()) {
+            applySetting(scenario, parseAssignment(line));
+        }
+    }
+    saveAndStart(scenario);
+}
+
+void scenarioFile(std::string_view input) {
+    InputFile file("fuzz", input, largestScenarioFile);
+    saveAndStart(parseScenario(file.readAll(), file.name()));
+}
+
+const bool settingsTargetsRegistered = registerTarget("cmdline", kernelCommandLine) &&
+                                       registerTarget("options", options) &&
+                                       registerTarget("scenario", scenarioFile);
+
+} // namespace
+} // namespace bouncescope::fuzz
