@@ -54,10 +54,10 @@ private slots:
         const std::vector axes{parseSweepAxis("mount.msize", "8K..64K"),
                                parseSweepAxis("machine.kernel", "5.18,5.19-rc1")};
         const Sweep sweep = runSweep(base, axes, 1);
-        QCOMPARE(toJson(runSweep(base, axes, 5)), toJson(sweep));
+        QCOMPARE(toJson(runSweep(base, axes, 5)).dump(), toJson(sweep).dump());
         const Run single = simulate(test::scenarioWith(
             "wsl2-ls", {"workload.entries=10", "mount.msize=32K", "machine.kernel=5.19-rc1"}));
-        QCOMPARE(toJson(sweep.at(2, 1).summary), toJson(summarize(single)));
+        QCOMPARE(toJson(sweep.at(2, 1).summary).dump(), toJson(summarize(single)).dump());
         for (const SweepStyle style : {SweepStyle::Lines, SweepStyle::HeatMap}) {
             const Chart chart = sweepChart(sweep, findSummaryFigure("elapsed"), style);
             const ChartPointIndex index =

@@ -3,10 +3,9 @@
 #include "core/sim/recorder.h"
 #include "tests/support/program.h"
 #include "tests/support/suite.h"
-#include "ui/panels/boot/boot_panel.h"
+#include "tests/ui/window/paused_window.h"
 #include "ui/panels/requests/requests_panel.h"
 #include "ui/theme/style.h"
-#include "ui/window/main_window.h"
 #include "ui/window/render_window.h"
 #include "ui/window/window_memory.h"
 
@@ -21,52 +20,11 @@
 #include <QMessageBox>
 #include <QMimeData>
 #include <QPlainTextEdit>
-#include <QRandomGenerator>
 #include <QSignalSpy>
 #include <QTemporaryDir>
 #include <QUrl>
 
 namespace bouncescope {
-namespace {
-
-/// A shown window, paused on a scenario.
-struct PausedWindow : MainWindow {
-    explicit PausedWindow(const QString& name = "wsl2-ls") {
-        files().open(name);
-        session().playback.pause();
-        show();
-        goTo(100);
-    }
-
-    const Frame& settle() {
-        session().playback.waitUntilSettled();
-        QApplication::processEvents();
-        return *session().playback.frame();
-    }
-
-    const Frame& goTo(int milliseconds) {
-        session().playback.seek(std::chrono::milliseconds{milliseconds});
-        return settle();
-    }
-
-    void click(const QString& name) {
-        auto* button = findChild<QAbstractButton*>(name);
-        QTest::mouseClick(button, Qt::LeftButton, {}, {8, button->height() / 2});
-    }
-
-    void type(const QString& name, const QString& text) {
-        auto* box = findChild<QComboBox*>(name);
-        box->lineEdit()->selectAll();
-        QTest::keyClicks(box, text);
-        QTest::keyClick(box, Qt::Key_Return);
-        settle();
-    }
-
-    void pickNext(const QString& name) { QTest::keyClick(findChild<QComboBox*>(name), Qt::Key_Down); }
-    std::string verdict() { return panels().boot().verdict().headline; }
-};
-
-} // namespace
 
 class MainWindowTest : public QObject {
     Q_OBJECT
@@ -257,51 +215,6 @@ private slots:
         QApplication::sendEvent(&window, &drop);
         QCOMPARE(window.session().experiment.scenario()->machine.cpus, 3U);
         QVERIFY(window.session().experiment.path().isEmpty());
-    }
-
-    void randomUseLeavesTheWindowTrueToItsExperiment() {
-        const auto names = builtInScenarioNames();
-        const QStringList toggles{"init.force",
-                                  "init.any",
-                                  "init.addressing_limit",
-                                  "init.late",
-                                  "machine.swiotlb=force",
-                                  "machine.swiotlb=noforce",
-                                  "button.compare"};
-        const QStringList moves{"play",           "undo",        "redo",        "nextPhase",
-                                "previousPhase",  "nextRequest", "nextFailure", "slowest",
-                                "previousChange", "deselect",    "resetLayout"};
-        PausedWindow window;
-        Session& session = window.session();
-        const QSignalSpy engineFailures(&session.playback, &Playback::failed);
-        QRandomGenerator random(1);
-        const auto below = [&](auto bound) { return random.bounded(static_cast<int>(bound)); };
-        for (int step = 1; step <= 400; ++step) {
-            if (const int choice = below(20); choice < 5) {
-                window.click(toggles[below(toggles.size())]);
-            } else if (choice < 13) {
-                window.windowActions().action(moves[below(moves.size())])->trigger();
-            } else if (choice < 17) {
-                session.playback.seek(std::chrono::microseconds{below(20'000)});
-            } else if (choice == 17) {
-                session.playback.setMode(static_cast<Playback::Mode>(below(2)));
-            } else if (choice == 18) {
-                window.resize(1280 + below(300), 720 + below(300));
-            } else {
-                window.files().open(toQt(names[static_cast<std::size_t>(below(names.size()))]));
-            }
-            QApplication::processEvents();
-            if (step % 20 == 0) {
-                session.playback.pause();
-                window.settle();
-                const Frame& frame = window.goTo(5);
-                Recorder fresh(*session.experiment.scenario());
-                while (!fresh.advanceTo(frame.time())) {
-                }
-                QVERIFY(fresh.snapshot().totals == frame.instant.totals);
-            }
-        }
-        QCOMPARE(engineFailures.count(), 0);
     }
 
     void theCommandRefusesPlainly() {
