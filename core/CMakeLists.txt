@@ -2,7 +2,7 @@ add_library(bouncescope_core STATIC)
 bouncescope_sources(bouncescope_core .)
 target_link_libraries(bouncescope_core
     PUBLIC fmt::fmt nlohmann_json::nlohmann_json Threads::Threads
-    PRIVATE tomlplusplus::tomlplusplus ZLIB::ZLIB)
+    PRIVATE tomlplusplus::tomlplusplus ZLIB::ZLIB PkgConfig::MD4C)
 
 # core cannot read a .qrc, so its data files become byte arrays.
 set(root "${PROJECT_SOURCE_DIR}/resources")

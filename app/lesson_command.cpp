@@ -1,0 +1,81 @@
+#include "app/command.h"
+#include "app/output.h"
+#include "core/base/error.h"
+#include "core/lesson/lesson_file.h"
+#include "core/lesson/lesson_report.h"
+#include "core/report/text_table.h"
+#include "core/scenario/settings.h"
+
+#include <spdlog/spdlog.h>
+
+#include <cstdlib>
+
+namespace bouncescope {
+namespace {
+
+struct LessonArguments {
+    std::string lesson;
+    std::optional<std::string> seed;
+    bool check = false;
+    bool json = false;
+};
+
+int listLessons(const LessonArguments& arguments) {
+    if (arguments.check || arguments.seed) {
+        throw InputError("name a lesson; 'bouncescope lesson' alone lists them");
+    }
+    TextRows rows;
+    auto json = nlohmann::ordered_json::array();
+    for (const std::string& name : builtInLessonNames()) {
+        const Lesson lesson = loadLesson(name);
+        rows.push_back({std::to_string(rows.size() + 1), name, lesson.title});
+        json.push_back({{"name", name},
+                        {"title", lesson.title},
+                        {"summary", lesson.summary},
+                        {"steps", lesson.steps.size()}});
+    }
+    arguments.json ? printJson({{"lessons", json}}) : printResult(textTable(rows, 3));
+    return EXIT_SUCCESS;
+}
+
+std::optional<std::uint64_t> lessonSeed(const LessonArguments& arguments) {
+    if (!arguments.seed) {
+        return std::nullopt;
+    }
+    Scenario holder;
+    applySetting(holder, {"seed", *arguments.seed});
+    return holder.seed;
+}
+
+int runLesson(const LessonArguments& arguments) {
+    const Lesson written = loadLesson(arguments.lesson);
+    ConsoleProgress progress("simulating");
+    const ResolvedLesson lesson = resolveLesson(written, lessonSeed(arguments), progress.callback());
+    if (arguments.json) {
+        printJson(toJson(lesson));
+    } else {
+        printResult(arguments.check ? lessonCheckText(lesson) : lessonText(lesson));
+    }
+    const std::vector<std::string> falseClaims = lesson.falseClaims();
+    for (const std::string& message : falseClaims) {
+        spdlog::log(arguments.check ? spdlog::level::err : spdlog::level::warn, "{}", message);
+    }
+    return arguments.check && !falseClaims.empty() ? EXIT_FAILURE : EXIT_SUCCESS;
+}
+
+CommandAction defineLesson(CLI::App& command) {
+    auto arguments = std::make_shared<LessonArguments>();
+    command.add_option("LESSON", arguments->lesson,
+                       "A built-in name or number, a TOML file, or - for standard input; none lists them");
+    command.add_flag("--check", arguments->check, "Test each claim against the runs; exit 1 if one is false");
+    command.add_option("--seed", arguments->seed, "Pick the settings that the lesson lets vary")
+        ->type_name("N");
+    command.add_flag("--json", arguments->json, "Print the result as JSON");
+    return [arguments] { return (arguments->lesson.empty() ? listLessons : runLesson)(*arguments); };
+}
+
+const bool lessonRegistered =
+    registerCommand({110, "lesson", "List, print or check guided lessons", defineLesson});
+
+} // namespace
+} // namespace bouncescope
