@@ -5,6 +5,9 @@
 #include "core/base/error.h"
 #include "core/base/output_file.h"
 #include "core/chart/analysis_charts.h"
+#include "core/import/trace/trace_replay.h"
+#include "core/import/trace/trace_run.h"
+#include "core/import/trace/traced_machine.h"
 #include "core/report/analysis_reports.h"
 #include "core/scenario/settings.h"
 #include "core/sim/recorder.h"
@@ -21,18 +24,19 @@ struct CompareArguments {
     bool json = false;
 };
 
-Scenario variantOf(const Run& first, const std::string& text) {
+Run variantOf(const Run& first, const ScenarioOptions& options, const std::string& text,
+              const Progress& progress) {
+    const auto trace = traceOf(first);
+    if (trace && !options.empty()) {
+        throw InputError("--vs", 0, "on a trace it does not go with --set; see 'bouncescope trace --help'");
+    }
+    Scenario settings = trace ? machineOf(*trace).settings : *first.scenario;
     try {
-        if (!first.scenario) {
-            throw InputError(
-                "a trace has no settings to change; use 'bouncescope trace FILE --set KEY=VALUE'");
-        }
-        Scenario scenario = *first.scenario;
-        applySetting(scenario, parseAssignment(text));
-        return scenario;
+        applySetting(settings, parseAssignment(text));
     } catch (const InputError& error) {
         throw InputError("--vs", 0, error.what());
     }
+    return trace ? replayTrace(trace, settings, {}, progress).replayed : simulate(settings, progress);
 }
 
 Comparison loadComparison(const CompareArguments& arguments) {
@@ -48,7 +52,7 @@ Comparison loadComparison(const CompareArguments& arguments) {
         runs.push_back(loadRun(source, arguments.options, progress.callback()));
     }
     for (const std::string& variant : arguments.variants) {
-        runs.push_back(simulate(variantOf(runs.front(), variant), progress.callback()));
+        runs.push_back(variantOf(runs.front(), arguments.options, variant, progress.callback()));
     }
     return compareRuns(std::move(runs));
 }

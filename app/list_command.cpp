@@ -1,5 +1,6 @@
 #include "app/command.h"
 #include "app/output.h"
+#include "core/import/trace/trace_file.h"
 #include "core/report/settings_reference.h"
 #include "core/report/text_table.h"
 #include "core/scenario/scenario_file.h"
@@ -21,7 +22,11 @@ void listScenarios(bool asJson) {
         rows.push_back({name, scenario.title});
         json.push_back({{"name", name}, {"title", scenario.title}, {"description", scenario.description}});
     }
-    asJson ? printJson({{"scenarios", json}}) : printResult(textTable(rows, 2));
+    for (const std::string& name : builtInTraceNames()) {
+        rows.push_back({name, "A real kernel's trace (measured), for 'trace' and the window"});
+    }
+    asJson ? printJson({{"scenarios", json}, {"traces", builtInTraceNames()}})
+           : printResult(textTable(rows, 2));
 }
 
 void listSettingKeys(bool asJson) {
@@ -42,7 +47,7 @@ CommandAction defineList(CLI::App& command) {
     };
 }
 
-const bool listRegistered = registerCommand({10, "list", "The built-in scenarios", defineList});
+const bool listRegistered = registerCommand({10, "list", "The built-in scenarios and traces", defineList});
 
 } // namespace
 } // namespace bouncescope

@@ -4,6 +4,14 @@ target_link_libraries(bouncescope_core
     PUBLIC fmt::fmt nlohmann_json::nlohmann_json Threads::Threads
     PRIVATE tomlplusplus::tomlplusplus ZLIB::ZLIB PkgConfig::MD4C)
 
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(TRACECMD REQUIRED libtracecmd libtraceevent libtracefs)
+# Only the trace.dat decoder sees these headers, which are C and not clean under our warnings.
+list(TRANSFORM TRACECMD_INCLUDE_DIRS PREPEND "-isystem" OUTPUT_VARIABLE tracecmd_includes)
+set_source_files_properties(import/trace/dat_decoder.cpp PROPERTIES
+    COMPILE_OPTIONS "${tracecmd_includes}" SKIP_UNITY_BUILD_INCLUSION ON)
+target_link_libraries(bouncescope_core PRIVATE ${TRACECMD_LINK_LIBRARIES})
+
 # core cannot read a .qrc, so its data files become byte arrays.
 set(root "${PROJECT_SOURCE_DIR}/resources")
 file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE "${root}" "${root}/*.toml" "${root}/*.gz")

@@ -10,6 +10,12 @@ std::uint64_t rankOf(std::uint64_t count, std::uint64_t percent) {
     return divideUp(count * percent, 100) - 1;
 }
 
+Nanoseconds percentileOf(std::vector<Nanoseconds>& latencies, std::uint64_t percent) {
+    const auto nth = latencies.begin() + static_cast<std::ptrdiff_t>(rankOf(latencies.size(), percent));
+    std::ranges::nth_element(latencies, nth);
+    return *nth;
+}
+
 LatencySummary wholeRunLatency(const RequestLog& log) {
     if (log.held().first == 0) {
         return latencyOf(log, log.held());
@@ -17,6 +23,21 @@ LatencySummary wholeRunLatency(const RequestLog& log) {
     const std::uint64_t count = log.held().last;
     const LatencyHistogram& all = log.wholeRunLatencies();
     return {all.atRank(rankOf(count, 50)), all.atRank(rankOf(count, 99)), all.atRank(count - 1)};
+}
+
+/// A trace also logs other devices' mappings, whose lifetimes are no request's latency.
+std::optional<LatencySummary> tracedLatency(const RequestLog& log) {
+    std::vector<Nanoseconds> latencies;
+    for (Position position = log.held().first; position < log.held().last; ++position) {
+        if (const RequestRecord& record = log.at(position); record.kind != MessageKind::Dma) {
+            latencies.push_back(record.latency);
+        }
+    }
+    if (latencies.empty()) {
+        return std::nullopt;
+    }
+    return LatencySummary{percentileOf(latencies, 50), percentileOf(latencies, 99),
+                          std::ranges::max(latencies)};
 }
 
 Bottleneck bottleneckOf(const Run& run) {
@@ -47,17 +68,13 @@ LatencySummary latencyOf(const RequestLog& log, PositionRange range, std::uint64
     for (std::uint64_t i = 0; i < count; ++i) {
         latencies.push_back(log.at(range.first + i * range.size() / count).latency);
     }
-    const auto percentile = [&](std::uint64_t percent) {
-        const auto nth = latencies.begin() + static_cast<std::ptrdiff_t>(rankOf(count, percent));
-        std::ranges::nth_element(latencies, nth);
-        return *nth;
-    };
-    return {percentile(50), percentile(99), log.digest(range).slowest().latency};
+    return {percentileOf(latencies, 50), percentileOf(latencies, 99), log.digest(range).slowest().latency};
 }
 
 Summary summarize(const Run& run) {
     const double rate =
         run.end.count() > 0 ? static_cast<double>(run.totals.useful.count()) / toSeconds(run.end) : 0;
+    const auto latency = run.scenario ? wholeRunLatency(run.requests) : tracedLatency(run.requests);
     return {.title = run.title,
             .basis = run.basis,
             .coverage = run.coverage,
@@ -65,7 +82,8 @@ Summary summarize(const Run& run) {
             .ending = run.ending,
             .stallReason = run.stallReason,
             .totals = run.totals,
-            .latency = wholeRunLatency(run.requests),
+            .latency = latency.value_or(LatencySummary{}),
+            .hasLatency = latency.has_value(),
             .bytesPerSecond = static_cast<std::uint64_t>(std::llround(rate)),
             .boundBy = bottleneckOf(run),
             .boot = run.epochs ? std::optional{run.epochAt(Nanoseconds{0})->boot} : std::nullopt,

@@ -24,6 +24,7 @@ struct Summary {
     std::string stallReason;
     Totals totals;
     LatencySummary latency;
+    bool hasLatency = true;           ///< a trace may end before any request does
     std::uint64_t bytesPerSecond = 0; ///< of useful bytes
     Bottleneck boundBy = Bottleneck::Host;
     std::optional<BootOutcome> boot; ///< at time zero; none for a trace

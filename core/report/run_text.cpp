@@ -43,8 +43,9 @@ TextRows figureRows(const Summary& summary) {
     add(true, "elapsed", fmt::format("{} ({})", formatTime(summary.elapsed), nameOf(summary.basis)));
     add(seen.phases, "system time", formatTime(totals.systemTime));
     add(seen.requests, "requests",
-        fmt::format("{}, {} failed", formatCount(totals.requests), formatCount(totals.failedRequests)));
-    add(seen.requests, "latency",
+        formatCount(totals.requests) +
+            (seen.slotsAndCopies ? fmt::format(", {} failed", formatCount(totals.failedRequests)) : ""));
+    add(seen.requests && summary.hasLatency, "latency",
         fmt::format("{} median, {} p99, {} max", formatTime(latency.p50), formatTime(latency.p99),
                     formatTime(latency.max)));
     add(seen.phases, "throughput", formatBytes(Bytes{summary.bytesPerSecond}) + "/s");
@@ -93,7 +94,7 @@ std::string bootText(const Scenario& settings, const BootOutcome& boot) {
            textSection("Warnings", boot.warnings) + kernelLogText(boot.log);
 }
 
-std::string runText(const Run& run) {
+std::string runText(const Run& run, const std::string& details) {
     const Summary summary = summarize(run);
     std::string text = run.title + '\n';
     std::vector<std::string> changes;
@@ -106,7 +107,7 @@ std::string runText(const Run& run) {
                             epoch.start > run.end ? "after the end" : lowered(epoch.verdict.headline)));
         }
     }
-    text += '\n' + textTable(figureRows(summary), 2, "  ");
+    text += '\n' + textTable(figureRows(summary), 2, "  ") + details;
     text += summary.coverage.phases ? phaseText(summary.totals.phases) : "";
     text += textSection("Changes", changes) + kernelLogText(laterKernelLines(run));
     text += run.ending == Ending::Stalled ? textSection("Stalled", {run.stallReason}) : "";

@@ -5,6 +5,7 @@
 namespace bouncescope {
 
 std::string bootText(const Scenario& settings, const BootOutcome& boot);
-std::string runText(const Run& run);
+/// `details` follow the figures.
+std::string runText(const Run& run, const std::string& details = {});
 
 } // namespace bouncescope

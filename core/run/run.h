@@ -33,6 +33,7 @@ struct Coverage {
     bool slotsAndCopies = true;
     bool directMappings = true;
     bool phases = true;
+    bool poolSize = true; ///< otherwise an Instant has the smallest pool that holds every slot seen
 };
 
 /// The result of a simulation or an import, and all that a view may read. Cheap to copy.

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "core/base/progress.h"
+#include "core/import/trace/trace.h"
+#include "core/run/run.h"
+
+#include <map>
+
+namespace bouncescope {
+
+/// min_align_mask by device name. It overrides what the trace suggests; the empty name means every device.
+using AlignMasks = std::map<std::string, std::uint32_t, std::less<>>;
+
+/// Reads "DEVICE=MASK" or "MASK". Throws InputError, also for a device that the trace does not have.
+AlignMasks parseAlignMasks(const std::vector<std::string>& texts, const Trace& trace);
+/// The mask of each device that has one, and whether it was given or inferred; empty if none has.
+std::string alignMasksSentence(const Trace& trace, const AlignMasks& masks);
+/// Throws an InputError that says what to record, unless the trace has its unmaps.
+void requireReplayable(const Trace& trace);
+
+/// Only the counts of mappings and failures, and the peak, which includes the slots held before the trace.
+Totals replayTotals(const Trace& trace, const BootOutcome& boot, const AlignMasks& masks,
+                    const Progress& progress = {});
+
+/// A trace's mappings under other settings, beside what happened.
+struct WhatIf {
+    Run recorded;
+    Run replayed; ///< its times are the trace's
+    Geometry recordedPool;
+    Scenario settings;
+    BootOutcome boot;
+    std::uint64_t sameSlots = 0; ///< mappings that got the recorded slot, or failed as recorded
+};
+
+/// `settings` is machineOf(*trace).settings, edited. Throws InputError and Cancelled.
+WhatIf replayTrace(const std::shared_ptr<const Trace>& trace, const Scenario& settings,
+                   const AlignMasks& masks, const Progress& progress = {});
+
+} // namespace bouncescope
