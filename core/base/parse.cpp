@@ -8,6 +8,7 @@
 #include <charconv>
 #include <limits>
 #include <map>
+#include <ranges>
 
 namespace bouncescope {
 namespace {
@@ -33,8 +34,8 @@ std::optional<std::uint64_t> scaledNumber(std::string_view text, const UnitTable
         if (unit->second == 1 && parts[1].find_first_not_of('0') != std::string_view::npos) {
             return std::nullopt;
         }
-        for (auto digit = parts[1].rbegin(); digit != parts[1].rend(); ++digit) {
-            fraction = (fraction + static_cast<std::uint64_t>(*digit - '0') * unit->second) / 10;
+        for (const char digit : std::views::reverse(parts[1])) {
+            fraction = (fraction + static_cast<std::uint64_t>(digit - '0') * unit->second) / 10;
         }
     }
     return *whole * unit->second + fraction;

@@ -117,6 +117,7 @@ std::string sweepBasis(const Sweep& sweep) {
 
 std::vector<ChartedRun> chartedRunsOf(const Comparison& comparison) {
     std::vector<ChartedRun> runs;
+    runs.reserve(comparison.runs.size());
     for (const ComparedRun& compared : comparison.runs) {
         runs.push_back({&compared.run, compared.name});
     }

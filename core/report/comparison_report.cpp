@@ -72,6 +72,7 @@ std::string differencesText(const Comparison& comparison) {
     std::vector<std::string> items;
     for (const SettingDifference& difference : comparison.differences) {
         std::vector<std::string> values;
+        values.reserve(difference.values.size());
         for (std::size_t index = 0; index < difference.values.size(); ++index) {
             values.push_back(comparison.runs[index].name + ' ' + difference.values[index]);
         }

@@ -17,6 +17,7 @@ std::string_view appliesText(Applies applies) {
 std::string settingRow(const Setting& setting) {
     const Setting& kindSetting = findSetting("workload.kind");
     std::vector<std::string> kinds;
+    kinds.reserve(setting.kinds.size());
     for (const WorkloadKind kind : setting.kinds) {
         kinds.push_back(kindSetting.choices.at(static_cast<std::size_t>(kind)));
     }

@@ -102,6 +102,7 @@ std::string labelOf(const Assignment& assignment) {
 
 std::string labelOf(const Change& change) {
     std::vector<std::string> labels;
+    labels.reserve(change.set.size());
     for (const Assignment& assignment : change.set) {
         labels.push_back(labelOf(assignment));
     }

@@ -61,6 +61,7 @@ std::string toToml(const Scenario& scenario) {
     }
     for (const Change& change : scenario.changes) {
         std::vector<std::string> pairs;
+        pairs.reserve(change.set.size());
         for (const Assignment& assignment : change.set) {
             pairs.push_back(tomlString(assignment.key) + " = " +
                             tomlValue(findSetting(assignment.key), assignment.value));

@@ -61,7 +61,7 @@ public:
 
     /// Ends a row with functions of its own, which are handed the row.
     template <typename Read, typename Write>
-    Setting custom(Read read, Write write) {
+    Setting custom(const Read& read, const Write& write) {
         Setting row = row_;
         row.read = [plain = row_, read](const Scenario& scenario, std::size_t workload) {
             return std::string(read(plain, scenario, workload));

@@ -81,6 +81,7 @@ void applySetting(Scenario& scenario, const Assignment& assignment) {
     if (readersOf(scenario, key).empty()) {
         const Setting& kindSetting = findSetting("workload.kind");
         std::vector<std::string> kinds;
+        kinds.reserve(key.setting.kinds.size());
         for (const WorkloadKind kind : key.setting.kinds) {
             kinds.push_back(kindSetting.choices.at(static_cast<std::size_t>(kind)));
         }

@@ -20,9 +20,9 @@ namespace bouncescope {
 namespace {
 
 QString formatSummary(ExportFormat format, QSize size, double scale) {
-    const QString pixels = ExportDialog::tr("%1 × %2 pixels.")
-                               .arg(qRound(size.width() * scale))
-                               .arg(qRound(size.height() * scale));
+    QString pixels = ExportDialog::tr("%1 × %2 pixels.")
+                         .arg(qRound(size.width() * scale))
+                         .arg(qRound(size.height() * scale));
     switch (format) {
     case ExportFormat::Png:
         return pixels;

@@ -33,7 +33,7 @@ double parseAxisValue(ChartUnit unit, std::string_view text) {
     }
     bool valid = false;
     const double value = toQt(text).toDouble(&valid);
-    if (!valid || !(value == 0 || (value >= 1e-9 && value <= 1e18))) {
+    if (const bool inRange = value == 0 || (value >= 1e-9 && value <= 1e18); !valid || !inRange) {
         throw InputError("expected a number from 0 to 1e18, not " + inQuotes(text));
     }
     return value;
@@ -129,7 +129,7 @@ QSize FigureStyle::checkedSize(QSize ownSize) const {
         throw InputError(
             fmt::format("a figure's size must be at least {}x{}", smallest.width(), smallest.height()));
     }
-    if (!(scale >= 0.25 && scale <= 16)) {
+    if (const bool inRange = scale >= 0.25 && scale <= 16; !inRange) {
         throw InputError("a figure's scale must be from 0.25 to 16");
     }
     if (std::max(chosen.width(), chosen.height()) * std::max(scale, 1.0) > longestSide) {

@@ -33,9 +33,9 @@ std::unique_ptr<QWidget> settledWindow(const Source& source, Nanoseconds time, Q
 
 } // namespace
 
-std::unique_ptr<QWidget> renderWindow(std::shared_ptr<const Run> run, Nanoseconds time, QSize size,
+std::unique_ptr<QWidget> renderWindow(const std::shared_ptr<const Run>& run, Nanoseconds time, QSize size,
                                       const Theme& theme) {
-    return settledWindow(std::move(run), time, size, theme);
+    return settledWindow(run, time, size, theme);
 }
 
 std::unique_ptr<QWidget> renderWindow(const Scenario& scenario, Nanoseconds time, QSize size,

@@ -14,7 +14,7 @@ namespace bouncescope {
 /// A main window that is not on the screen, laid out and paused at `time`, ready for grab() or
 /// render(). It reads and writes no stored settings, and leaves the application's colours alone.
 /// A size below the window's minimum is raised to that.
-std::unique_ptr<QWidget> renderWindow(std::shared_ptr<const Run> run, Nanoseconds time, QSize size,
+std::unique_ptr<QWidget> renderWindow(const std::shared_ptr<const Run>& run, Nanoseconds time, QSize size,
                                       const Theme& theme);
 /// Throws InputError for a scenario that cannot run.
 std::unique_ptr<QWidget> renderWindow(const Scenario& scenario, Nanoseconds time, QSize size,

@@ -46,7 +46,7 @@ bool controlNeedsKey(const QWidget* control, int key) {
                      qobject_cast<const QTreeView*>(control) != nullptr);
 }
 
-QString menuText(const QString& verb, QString what) {
+QString menuText(const QString& verb, const QString& what) {
     return what.isEmpty() ? verb : verb + ": " + what.left(60).replace('&', "&&");
 }
 

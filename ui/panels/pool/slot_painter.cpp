@@ -23,6 +23,7 @@ void fillSharp(QPainter& painter, const std::vector<QRectF>& rects, const QColor
 
 void paintFreeSlots(const Canvas& canvas, const SlotMapPlace& place) {
     std::vector<QRectF> columns;
+    columns.reserve(place.grid.columns());
     for (std::uint32_t column = 0; column < place.grid.columns(); ++column) {
         columns.push_back(place.grid.columnRect(column));
     }
