@@ -1,10 +1,12 @@
 #include "app/command.h"
+#include "app/figure_options.h"
 #include "app/output.h"
 #include "core/base/error.h"
 #include "core/lesson/lesson_file.h"
 #include "core/lesson/lesson_report.h"
 #include "core/report/text_table.h"
 #include "core/scenario/settings.h"
+#include "ui/handout/handout_files.h"
 
 #include <spdlog/spdlog.h>
 
@@ -16,12 +18,14 @@ namespace {
 struct LessonArguments {
     std::string lesson;
     std::optional<std::string> seed;
+    std::optional<std::string> output;
+    bool worksheet = false;
     bool check = false;
     bool json = false;
 };
 
 int listLessons(const LessonArguments& arguments) {
-    if (arguments.check || arguments.seed) {
+    if (arguments.check || arguments.seed || arguments.output) {
         throw InputError("name a lesson; 'bouncescope lesson' alone lists them");
     }
     TextRows rows;
@@ -47,11 +51,28 @@ std::optional<std::uint64_t> lessonSeed(const LessonArguments& arguments) {
     return holder.seed;
 }
 
+void exportLesson(const ResolvedLesson& lesson, const LessonArguments& arguments, const Progress& progress) {
+    const auto application = startOffscreen();
+    nlohmann::ordered_json json = toJson(lesson);
+    for (const auto& file : writeHandout(lesson, *arguments.output, arguments.worksheet, progress)) {
+        spdlog::info("wrote {}", file.string());
+        json["files"].push_back(file.string());
+    }
+    if (arguments.json) {
+        printJson(json);
+    }
+}
+
 int runLesson(const LessonArguments& arguments) {
+    if (arguments.output) {
+        exportFormatOf(*arguments.output, handoutFormats);
+    }
     const Lesson written = loadLesson(arguments.lesson);
     ConsoleProgress progress("simulating");
     const ResolvedLesson lesson = resolveLesson(written, lessonSeed(arguments), progress.callback());
-    if (arguments.json) {
+    if (arguments.output) {
+        exportLesson(lesson, arguments, progress.callback());
+    } else if (arguments.json) {
         printJson(toJson(lesson));
     } else {
         printResult(arguments.check ? lessonCheckText(lesson) : lessonText(lesson));
@@ -70,12 +91,21 @@ CommandAction defineLesson(CLI::App& command) {
     command.add_flag("--check", arguments->check, "Test each claim against the runs; exit 1 if one is false");
     command.add_option("--seed", arguments->seed, "Pick the settings that the lesson lets vary")
         ->type_name("N");
+    CLI::Option* output = command
+                              .add_option("-o,--output", arguments->output,
+                                          "Write a handout with figures: a .pdf or a .html page")
+                              ->type_name("FILE")
+                              ->excludes("--check");
+    command
+        .add_flag("--worksheet", arguments->worksheet,
+                  "Leave room for the answers, and write them to a second file")
+        ->needs(output);
     command.add_flag("--json", arguments->json, "Print the result as JSON");
     return [arguments] { return (arguments->lesson.empty() ? listLessons : runLesson)(*arguments); };
 }
 
 const bool lessonRegistered =
-    registerCommand({110, "lesson", "List, print or check guided lessons", defineLesson});
+    registerCommand({110, "lesson", "List, print, export or check guided lessons", defineLesson});
 
 } // namespace
 } // namespace bouncescope
