@@ -14,7 +14,7 @@ target_link_libraries(bouncescope_core PRIVATE ${TRACECMD_LINK_LIBRARIES})
 
 # core cannot read a .qrc, so its data files become byte arrays.
 set(root "${PROJECT_SOURCE_DIR}/resources")
-file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE "${root}" "${root}/*.toml" "${root}/*.gz")
+file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE "${root}" "${root}/*.toml" "${root}/*.gz" "${root}/*.svg" "${root}/completion/*")
 list(TRANSFORM embedded PREPEND "${root}/" OUTPUT_VARIABLE embedded_paths)
 set(table "${CMAKE_CURRENT_BINARY_DIR}/generated/resource_table.inc")
 add_custom_command(OUTPUT "${table}"

@@ -7,7 +7,7 @@
 
 namespace bouncescope {
 
-// The .toml and .gz files under resources/, compiled into the program.
+// The data files under resources/, compiled into the program.
 
 /// By its path under resources/, such as "platforms/qemu.toml".
 std::optional<std::string_view> findResource(std::string_view path);

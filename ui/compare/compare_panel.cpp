@@ -36,10 +36,10 @@ ComparePanel::ComparePanel()
     column->addWidget(chart_);
     column->addStretch();
     auto* scroller = new QScrollArea;
-    scroller->setAccessibleName(tr("Comparison of A and B"));
+    describeControl(scroller, tr("Comparison of A and B"),
+                    tr("How B differs from the pinned run A, and why"));
     scroller->setWidget(content);
     scroller->setWidgetResizable(true);
-    scroller->setFrameShape(QFrame::NoFrame);
     scroller->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     scroller->viewport()->setAutoFillBackground(false);
     content->setAutoFillBackground(false);

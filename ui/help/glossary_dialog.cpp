@@ -41,6 +41,7 @@ GlossaryDialog::GlossaryDialog(QWidget* parent)
     describeControl(meaning_, tr("Meaning"), tr("Tab moves from link to link, and Enter follows one"));
     terms_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     terms_->setFixedWidth(210);
+    terms_->setSpacing(2);
     meaning_->setFont(textFont(15));
     meaning_->document()->setDocumentMargin(14);
     followGlossaryLinks(meaning_);
@@ -52,7 +53,7 @@ GlossaryDialog::GlossaryDialog(QWidget* parent)
     grid->addWidget(search_, 0, 0);
     grid->addWidget(terms_, 1, 0);
     grid->addWidget(meaning_, 0, 1, 2, 1);
-    grid->addWidget(heading_, 2, 0);
+    grid->addWidget(heading_, 2, 0, 1, 2);
     grid->addWidget(closeButton, 2, 1, Qt::AlignRight);
     grid->setColumnStretch(1, 1);
     resize(700, 400);

@@ -33,10 +33,7 @@ QString linkedText(const QString& text, QSet<QString>& linked) {
 
 void showDefinition(const QString& link, QWidget* over) {
     if (const GlossaryEntry* entry = glossaryEntryAt(link)) {
-        QToolTip::showText(QCursor::pos(),
-                           "<qt><b>" + toQt(entry->term).toHtmlEscaped() + "</b><br>" +
-                               definitionHtml(*entry) + "</qt>",
-                           over);
+        QToolTip::showText(QCursor::pos(), definitionToolTip(*entry), over);
     } else {
         QToolTip::hideText();
     }
@@ -64,6 +61,10 @@ const GlossaryEntry* glossaryEntryAt(const QString& link) {
 QString definitionHtml(const GlossaryEntry& entry) {
     static const QRegularExpression code("`([^`]*)`");
     return toQt(entry.text).toHtmlEscaped().replace(code, "<code>\\1</code>");
+}
+
+QString definitionToolTip(const GlossaryEntry& entry) {
+    return "<qt><b>" + toQt(entry.term).toHtmlEscaped() + "</b><br>" + definitionHtml(entry) + "</qt>";
 }
 
 bool openGlossaryLink(const QString& link, QWidget* from) {

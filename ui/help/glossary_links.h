@@ -20,6 +20,7 @@ QString withGlossaryLinks(const QString& html, QSet<QString> skipped = {});
 const GlossaryEntry* glossaryEntryAt(const QString& link);
 /// An entry's text as HTML, without links.
 QString definitionHtml(const GlossaryEntry& entry);
+QString definitionToolTip(const GlossaryEntry& entry);
 
 /// Opens the glossary over the window that holds `from`. False if the link leads elsewhere.
 bool openGlossaryLink(const QString& link, QWidget* from);

@@ -34,7 +34,9 @@ QColor outlineOf(const QStyleOption& option, const Theme& theme, bool focused) {
 void paintButtonPanel(QPainter& painter, const QStyleOption& option, const Theme& theme) {
     const bool down = hasState(option, QStyle::State_Sunken) || hasState(option, QStyle::State_On);
     paintRoundedBox(painter, option.rect, controlRadius, down ? theme.selection : theme.panel,
-                    outlineOf(option, theme, hasState(option, QStyle::State_On)));
+                    showsKeyboardFocus(option)
+                        ? theme.text
+                        : outlineOf(option, theme, hasState(option, QStyle::State_On)));
 }
 
 void paintTickBox(QPainter& painter, const QStyleOption& option, const Theme& theme) {
@@ -100,6 +102,14 @@ void FlatStyle::drawPrimitive(PrimitiveElement element, const QStyleOption* opti
             paintRoundedBox(*painter, option->rect, 3, Qt::transparent, theme.accent);
         }
         break;
+    case PE_Frame: {
+        // A scroll area is part of its panel, and has a frame only to show the focus.
+        const bool isBare = widget != nullptr && widget->inherits("QScrollArea");
+        const QColor resting = isBare ? QColor(Qt::transparent) : theme.border;
+        paintRoundedBox(*painter, option->rect, 0, Qt::transparent,
+                        showsKeyboardFocus(*option) ? theme.accent : resting);
+        break;
+    }
     case PE_PanelMenu:
         paintRoundedBox(*painter, option->rect, 0, theme.well, theme.border);
         break;

@@ -1,6 +1,7 @@
 #include "ui/window/main_window.h"
 
 #include "ui/charts/charts_panel.h"
+#include "ui/window/focus_order.h"
 
 #include <QDragEnterEvent>
 #include <QFileInfo>
@@ -71,6 +72,10 @@ bool MainWindow::event(QEvent* event) {
         session_.playback.setHidden(event->type() == QEvent::Hide);
     }
     return QMainWindow::event(event);
+}
+
+bool MainWindow::focusNextPrevChild(bool next) {
+    return focusNextStop(*this, next);
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {

@@ -14,6 +14,7 @@ namespace {
 
 // Nobody can read figures that change faster, and text is costly to draw.
 constexpr int textMilliseconds = 125;
+constexpr int calmMilliseconds = 1000;
 
 } // namespace
 
@@ -31,6 +32,11 @@ PanelWiring::PanelWiring(Session& session, PanelLayout& layout)
         session.playback.seek(time);
     });
     sinceText_.start();
+}
+
+void PanelWiring::setReducedMotion(bool reduced) {
+    reducedMotion_ = reduced;
+    path_->setReducedMotion(reduced);
 }
 
 void PanelWiring::place(PanelLayout& layout) {
@@ -88,6 +94,10 @@ void PanelWiring::showFrame(const Frame& frame) {
     } else if (isNewSample) {
         path_->showRequest(*frame.run, sample_->detail, sample_->meanwhile);
         path_->setProgress(session_.playback.progress());
+    }
+    if (reducedMotion_ && !isNewSample && session_.playback.isPlaying() && !frame.atEnd() &&
+        !sinceText_.hasExpired(calmMilliseconds)) {
+        return;
     }
     pool_->showInstant(*frame.run, frame.instant);
     const auto sampledId = sample_ ? std::optional{sample_->detail.record.id} : std::nullopt;

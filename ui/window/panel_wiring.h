@@ -25,6 +25,9 @@ public:
     [[nodiscard]] ChartsPanel& charts() const { return *charts_; }
     [[nodiscard]] RequestsPanel& requests() const { return *requests_; }
 
+    /// The data path then holds one picture a phase, and the other panels change once a second while playing.
+    void setReducedMotion(bool reduced);
+
 private:
     void place(PanelLayout& layout);
     void connectEdits();
@@ -40,6 +43,7 @@ private:
     InspectorPanel* inspector_;
     std::shared_ptr<const SampledRequest> sample_;
     QElapsedTimer sinceText_;
+    bool reducedMotion_ = false;
 };
 
 } // namespace bouncescope

@@ -1,15 +1,14 @@
 #include "ui/window/window_actions.h"
 
 #include "ui/window/file_handler.h"
+#include "ui/window/focus_order.h"
 #include "ui/window/panel_layout.h"
 
 #include <QAbstractButton>
 #include <QAbstractSlider>
-#include <QApplication>
 #include <QComboBox>
 #include <QKeyEvent>
 #include <QMenuBar>
-#include <QMessageBox>
 #include <QTreeView>
 
 namespace bouncescope {
@@ -30,7 +29,7 @@ constexpr std::array moveActions{
     MoveAction{Navigator::Move::NextChange, "nextChange", "Next &change", "Ctrl+Right"},
     MoveAction{Navigator::Move::PreviousChange, "previousChange", "Previous chan&ge", "Ctrl+Left"},
     MoveAction{Navigator::Move::NextFailure, "nextFailure", "Next &failure", "F8"},
-    MoveAction{Navigator::Move::Slowest, "slowest", "Slo&west request", "F9"},
+    MoveAction{Navigator::Move::Slowest, "slowest", "Sl&owest request", "F9"},
     MoveAction{Navigator::Move::Start, "start", "To the &start", "Home"},
     MoveAction{Navigator::Move::End, "end", "To the &end", "End"}};
 
@@ -62,7 +61,6 @@ WindowActions::WindowActions(QMainWindow& window, Session& session, FileHandler&
     addEditActions();
     addViewActions(layout);
     addRunActions();
-    addHelpActions();
     connect(&session.experiment, &Experiment::stateChanged, this, &WindowActions::followSession);
     connect(&session.playback, &Playback::stateChanged, this, &WindowActions::followSession);
     connect(&session.playback, &Playback::baselineChanged, this, &WindowActions::followSession);
@@ -110,6 +108,9 @@ void WindowActions::addEditActions() {
 void WindowActions::addViewActions(PanelLayout& layout) {
     QAction* reset =
         add(Menu::View, "resetLayout", tr("&Reset the layout"), {}, [&layout] { layout.reset(); });
+    add(Menu::View, "nextPanel", tr("&Next panel"), {"F6"}, [this] { focusNextPanel(window_, true); });
+    add(Menu::View, "previousPanel", tr("Pre&vious panel"), {"Shift+F6"},
+        [this] { focusNextPanel(window_, false); });
     menu(Menu::View)->addSeparator();
     connect(&layout, &PanelLayout::added, this, [this, reset](PanelDock* dock) {
         menu(Menu::View)->insertAction(reset, dock->toggleViewAction());
@@ -140,18 +141,6 @@ void WindowActions::addRunActions() {
     });
     compare->setCheckable(true);
     compare->setToolTip(tr("Pin this experiment as A; B then follows the controls beside it"));
-}
-
-void WindowActions::addHelpActions() {
-    add(Menu::Help, "about", tr("&About bouncescope"), {}, [this] {
-        auto* about = new QMessageBox(QMessageBox::NoIcon, tr("About bouncescope"),
-                                      tr("bouncescope %1\n\nMakes Linux's DMA bounce buffering (swiotlb) "
-                                         "visible.\nFree software under the GNU GPL, version 3 or later.")
-                                          .arg(QApplication::applicationVersion()),
-                                      QMessageBox::Close, &window_);
-        about->setAttribute(Qt::WA_DeleteOnClose);
-        about->open();
-    });
 }
 
 void WindowActions::followSession() {

@@ -40,7 +40,6 @@ private:
     void addEditActions();
     void addViewActions(PanelLayout& layout);
     void addRunActions();
-    void addHelpActions();
     void followSession();
 
     QMainWindow& window_;

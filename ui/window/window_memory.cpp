@@ -1,7 +1,6 @@
 #include "ui/window/window_memory.h"
 
 #include "core/base/error.h"
-#include "ui/panels/path/data_path_panel.h"
 #include "ui/theme/style.h"
 #include "ui/theme/system_theme.h"
 #include "ui/window/main_window.h"
@@ -80,7 +79,7 @@ void WindowMemory::applyPreferences() {
     const Theme& system = systemTheme();
     const Theme& chosen = preferences_.theme == ThemeChoice::Dark ? Theme::dark() : Theme::light();
     applyTheme(preferences_.theme == ThemeChoice::System ? system : chosen);
-    window_.panels().path().setReducedMotion(preferences_.reducedMotion);
+    window_.panels().setReducedMotion(preferences_.reducedMotion);
 }
 
 void WindowMemory::store() {

@@ -123,7 +123,7 @@ private slots:
         window.goTo(0);
         window.windowActions().action("nextFailure")->trigger();
         const QString cause = toQt(explain(window.settle().selected->failure.value()));
-        QVERIFY(window.findChild<QLabel*>("inspector.conclusion")->text().contains(cause));
+        QVERIFY(window.findChild<QLabel*>("inspector.conclusion")->accessibleName().contains(cause));
     }
 
     void aTraceCannotBeEditedAndSaysWhatItLacks() {

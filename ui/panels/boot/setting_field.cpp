@@ -5,6 +5,7 @@
 #include "core/base/parse.h"
 #include "core/boot/kernel_profile.h"
 #include "core/boot/platform.h"
+#include "ui/help/glossary_labels.h"
 #include "ui/theme/theme.h"
 #include "ui/widgets/labels.h"
 
@@ -90,7 +91,7 @@ QStringList suggestionsFor(const Setting& setting, const std::string& value) {
 }
 
 SettingField::SettingField(std::string key)
-    : SettingControl(std::move(key)), caption_(new LineLabel(textFont(11), QPalette::PlaceholderText)),
+    : SettingControl(std::move(key)), caption_(new GlossaryCaption(textFont(11), QPalette::PlaceholderText)),
       box_(new QComboBox) {
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins(0, 0, 0, 0);

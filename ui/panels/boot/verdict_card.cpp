@@ -1,5 +1,6 @@
 #include "ui/panels/boot/verdict_card.h"
 
+#include "ui/help/glossary_labels.h"
 #include "ui/theme/shapes.h"
 #include "ui/theme/theme.h"
 #include "ui/widgets/labels.h"
@@ -26,15 +27,13 @@ QColor verdictColor(VerdictKind kind, const Theme& theme) {
 } // namespace
 
 VerdictCard::VerdictCard()
-    : sentence_(plainLabel({}, textFont(11))), cost_(plainLabel({}, textFont(11), QPalette::PlaceholderText)),
+    : sentence_(new GlossaryLabel(textFont(11))),
+      cost_(new GlossaryLabel(textFont(11), QPalette::PlaceholderText)),
       toggle_(linkButton(tr("Show the steps"), tr("What the kernel decides at boot, in order"))),
-      steps_(plainLabel({}, textFont(11))) {
+      steps_(new GlossaryLabel(textFont(11))) {
     setObjectName("verdict");
     toggle_->setObjectName("verdict.steps");
     toggle_->setCheckable(true);
-    for (QLabel* label : {sentence_, cost_, steps_}) {
-        label->setWordWrap(true);
-    }
     steps_->hide();
 
     auto* column = new QVBoxLayout(this);
@@ -58,7 +57,7 @@ void VerdictCard::showState(const BootState& state) {
     for (const std::string& reason : state.outcome.reasons) {
         steps << QString("%1. %2").arg(steps.size() + 1).arg(toQt(reason));
     }
-    steps_->setText(steps.join('\n'));
+    steps_->setPlainText(steps.join('\n'));
     showVerdict(verdictOf(state.settings, state.outcome), false);
 }
 
@@ -77,8 +76,8 @@ void VerdictCard::showVerdict(Verdict verdict, bool measured) {
     }
     verdict_ = std::move(verdict);
     measured_ = measured;
-    sentence_->setText(toQt(verdict_.sentence));
-    cost_->setText(toQt(verdict_.cost));
+    sentence_->setPlainText(toQt(verdict_.sentence));
+    cost_->setPlainText(toQt(verdict_.cost));
     cost_->setVisible(!verdict_.cost.empty());
     toggle_->setVisible(!measured);
     setAccessibleName(toQt(verdict_.headline + ". " + verdict_.sentence));

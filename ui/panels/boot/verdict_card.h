@@ -5,9 +5,10 @@
 #include <QWidget>
 
 class QAbstractButton;
-class QLabel;
 
 namespace bouncescope {
+
+class GlossaryLabel;
 
 /// Does this machine bounce, and why? The steps that led there open on request.
 class VerdictCard : public QWidget {
@@ -29,10 +30,10 @@ private:
 
     Verdict verdict_;
     bool measured_ = false;
-    QLabel* sentence_;
-    QLabel* cost_;
+    GlossaryLabel* sentence_;
+    GlossaryLabel* cost_;
     QAbstractButton* toggle_;
-    QLabel* steps_;
+    GlossaryLabel* steps_;
 };
 
 } // namespace bouncescope

@@ -1,6 +1,7 @@
 #include "ui/panels/requests/inspector_panel.h"
 
 #include "core/base/format.h"
+#include "ui/help/glossary_labels.h"
 #include "ui/panels/requests/mapping_tree.h"
 #include "ui/panels/requests/waterfall.h"
 #include "ui/theme/theme.h"
@@ -56,12 +57,11 @@ InspectorPanel::InspectorPanel()
     : latency_(new LineLabel(textFont(12), QPalette::PlaceholderText, Qt::AlignRight)),
       timeCaption_(new LineLabel(textFont(11), QPalette::PlaceholderText)), waterfall_(new Waterfall),
       mappingCount_(new LineLabel(textFont(11), QPalette::PlaceholderText)), mappings_(new MappingTree),
-      conclusion_(plainLabel({}, textFont(11))) {
+      conclusion_(new GlossaryLabel(textFont(11))) {
     latency_->setParent(this);
     waterfall_->setObjectName("inspector.waterfall");
     conclusion_->setObjectName("inspector.conclusion");
-    conclusion_->setWordWrap(true);
-    conclusion_->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    conclusion_->setTextInteractionFlags(conclusion_->textInteractionFlags() | Qt::TextSelectableByMouse);
 
     auto* mappingHeadings = new QHBoxLayout;
     mappingHeadings->addWidget(mappingCount_, 1);
@@ -101,7 +101,8 @@ void InspectorPanel::showRequest(const RequestDetail* request, const Coverage& c
     latency_->setText(shown_ ? toQt(formatTime(detail.record.latency)) : QString());
     const bool alarms = detail.failure || detail.record.outcome == Outcome::Disconnected;
     conclusion_->setForegroundRole(alarms ? QPalette::BrightText : QPalette::WindowText);
-    conclusion_->setText(shown_ ? conclusionOf(detail, coverage) : tr("This run has no request to inspect."));
+    conclusion_->setPlainText(shown_ ? conclusionOf(detail, coverage)
+                                     : tr("This run has no request to inspect."));
     emit headingChanged(shown_
                             ? tr("Request %1  %2").arg(detail.record.id).arg(toQt(nameOf(detail.record.kind)))
                             : tr("Request"));

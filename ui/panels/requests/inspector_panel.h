@@ -4,10 +4,9 @@
 
 #include <QWidget>
 
-class QLabel;
-
 namespace bouncescope {
 
+class GlossaryLabel;
 class LineLabel;
 class MappingTree;
 class Waterfall;
@@ -36,7 +35,7 @@ private:
     Waterfall* waterfall_;
     LineLabel* mappingCount_;
     MappingTree* mappings_;
-    QLabel* conclusion_;
+    GlossaryLabel* conclusion_;
 };
 
 } // namespace bouncescope
