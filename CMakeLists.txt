@@ -28,6 +28,7 @@ include(tools/cmake/targets.cmake)
 add_subdirectory(core)
 add_subdirectory(ui)
 add_subdirectory(app)
+include(tools/cmake/install.cmake)
 
 if(BOUNCESCOPE_TESTS)
     enable_testing()

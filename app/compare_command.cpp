@@ -90,7 +90,9 @@ CommandAction defineCompare(CLI::App& command) {
     for (const RunChart chart : allRunCharts) {
         charts.emplace_back(nameOf(chart));
     }
-    command.add_option("RUNS", arguments->sources, "Scenarios or traces; the first is A")->required();
+    command.add_option("RUNS", arguments->sources, "Scenarios or traces; the first is A")
+        ->type_name("SCENARIO|TRACE")
+        ->required();
     command.add_option("--vs", arguments->variants, "One more run: A with this setting (repeatable)")
         ->type_name("KEY=VALUE")
         ->allow_extra_args(false);
