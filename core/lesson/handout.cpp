@@ -114,23 +114,26 @@ private:
         if (kind_ == HandoutKind::Answers && !asks) {
             return;
         }
+        const bool leavesOpen = kind_ == HandoutKind::Worksheet && asks;
         addHeading(step, number);
         if (kind_ != HandoutKind::Answers) {
             add(PartLook::Text, markdownToHtml(step.text), !step.board.empty());
             add(PartLook::Text, markdownToHtml(step.board));
+            // Otherwise the run after the change is the one to see.
+            if (!step.edit || leavesOpen) {
+                addPicture(step, step.scene);
+            }
             // What the learner would do at the window is done for the reader.
             if (step.edit) {
-                add(PartLook::Text, "<p><b>The change.</b> " + escapedMarkup(labelOf(*step.edit)) + "</p>");
+                add(PartLook::Text,
+                    "<p><b>Now one setting changes:</b> " + escapedMarkup(labelOf(*step.edit)) + "</p>",
+                    true);
             }
         }
-        if (kind_ == HandoutKind::Worksheet && asks) {
-            addPicture(step, step.scene);
+        if (leavesOpen) {
             add(PartLook::Question, questionHtml(step, true), true);
             add(PartLook::WritingRoom, step.choices.empty() ? "" : "<p class=\"note\">Why?</p>");
             return;
-        }
-        if (!step.then && kind_ != HandoutKind::Answers) {
-            addPicture(step, step.scene);
         }
         add(PartLook::Question, asks ? questionHtml(step, false) : "", step.hasOutcome());
         add(PartLook::Answer, step.result.empty() && !step.answer ? "" : answerHtml(step));
