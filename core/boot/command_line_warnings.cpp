@@ -23,28 +23,6 @@ std::optional<Bytes> sizeWithUnit(std::string_view part) {
     }
 }
 
-/// Reads the parts in any order and case, and a size with a unit as bytes.
-SwiotlbChoice probableIntent(std::string value, bool kernelHasAreas) {
-    std::ranges::replace_if(value, [](char letter) { return letter == ';' || letter == ':'; }, ',');
-    SwiotlbChoice choice;
-    const std::array<std::string, 2> modes{"force", "noforce"};
-    for (const std::string_view part : split(value, ',')) {
-        if (const auto number = tryCount(part)) {
-            (choice.slotCount ? choice.areas : choice.slotCount) = number;
-        } else if (const auto size = sizeWithUnit(part)) {
-            choice.slotCount = slotsFor(*size);
-        } else if (lowered(part) == "off" || lowered(part).starts_with("no")) {
-            choice.mode = ForceMode::NoForce;
-        } else if (lowered(part) == "on" || (!part.empty() && !suggestion(part, modes).empty())) {
-            choice.mode = ForceMode::Force;
-        }
-    }
-    if (!kernelHasAreas) {
-        choice.areas.reset();
-    }
-    return choice;
-}
-
 std::string kernelReading(const SwiotlbOption& option) {
     if (!option.slotCount) {
         return fmt::format("the kernel ignores {}", inQuotes(option.ignored));
@@ -103,6 +81,27 @@ bool isMisspeltSwiotlb(std::string_view name) {
 }
 
 } // namespace
+
+SwiotlbChoice probableIntent(std::string value, bool kernelHasAreas) {
+    std::ranges::replace_if(value, [](char letter) { return letter == ';' || letter == ':'; }, ',');
+    SwiotlbChoice choice;
+    const std::array<std::string, 2> modes{"force", "noforce"};
+    for (const std::string_view part : split(value, ',')) {
+        if (const auto number = tryCount(part)) {
+            (choice.slotCount ? choice.areas : choice.slotCount) = number;
+        } else if (const auto size = sizeWithUnit(part)) {
+            choice.slotCount = slotsFor(*size);
+        } else if (lowered(part) == "off" || lowered(part).starts_with("no")) {
+            choice.mode = ForceMode::NoForce;
+        } else if (lowered(part) == "on" || (!part.empty() && !suggestion(part, modes).empty())) {
+            choice.mode = ForceMode::Force;
+        }
+    }
+    if (!kernelHasAreas) {
+        choice.areas.reset();
+    }
+    return choice;
+}
 
 std::vector<std::string> commandLineWarnings(std::string_view text, bool kernelHasAreas) {
     const CommandLine line = parseCommandLine(text, kernelHasAreas);
