@@ -1,0 +1,68 @@
+#include "tests/support/program.h"
+#include "tests/support/suite.h"
+
+#include <QFile>
+#include <QTemporaryDir>
+
+namespace bouncescope {
+
+class DiagnoseCommandTest : public QObject {
+    Q_OBJECT
+    static QString logPath(const char* name) {
+        return test::fixturePath(std::string("logs/") + name).c_str();
+    }
+
+private slots:
+    void aPipedGzipLogHasEveryField() {
+        QFile log(logPath("wifi-leak.log.gz"));
+        QVERIFY(log.open(QIODevice::ReadOnly));
+        const auto json = test::runProgram({"diagnose", "-", "--json"}, log.readAll()).json();
+        QVERIFY(json.at("cause") == "exhausted" && json.at("pool_slots") == 32768 &&
+                json.at("used_slots") == 32768);
+        QVERIFY(json.at("largest_request_bytes") == 4000 && json.at("larger_pool_helps") == true);
+        QVERIFY(json.at("failures") == 415 && json.at("findings").at(0).at("line") == 2);
+        for (const auto& finding : json.at("findings")) {
+            QVERIFY(finding.at("evidence").is_string() && finding.at("advice").is_string());
+        }
+    }
+
+    void anUnrelatedLogIsAnAnswerButAnEmptyOneIsNot() {
+        QCOMPARE(test::runProgram({"diagnose", logPath("unrelated.log")}).status, 0);
+        const auto empty = test::runProgram({"diagnose", "-"});
+        QVERIFY(empty.status == 2 && empty.out.isEmpty() && empty.err.contains("empty"));
+    }
+
+    void anyBootCanBeChosen() {
+        const QByteArray log =
+            "Kernel command line: swiotlb=64M\n-- Reboot --\nKernel command line: swiotlb=force\n";
+        QVERIFY(test::runProgram({"diagnose", "-", "--json"}, log).json().at("cause") == "healthy");
+        QVERIFY(test::runProgram({"diagnose", "-", "--json", "--boot", "1"}, log).json().at("cause") ==
+                "cmdline_mistake");
+        QCOMPARE(test::runProgram({"diagnose", "-", "--boot", "3"}, log).status, 2);
+    }
+
+    void theScenarioRunsAndFails() {
+        const auto scenario =
+            test::runProgram({"diagnose", logPath("usb-half-megabyte.log"), "--scenario", "-"});
+        QVERIFY(test::runProgram({"run", "-", "--json"}, scenario.out).json().at("failed_mappings") > 0);
+    }
+
+    void theScenarioNeverReplacesTheLog() {
+        const QTemporaryDir folder;
+        const QString log = folder.filePath("log");
+        QVERIFY(QFile::copy(logPath("noforce.log"), log));
+        QCOMPARE(test::runProgram({"diagnose", log, "--scenario", log}).status, 2);
+        QCOMPARE(QFile(log).size(), QFile(logPath("noforce.log")).size());
+    }
+
+    void thisMachineBoots() {
+        const auto machine = test::runProgram({"machine", "--cmdline", "swiotlb=1024,1,force"});
+        QVERIFY(test::runProgram({"boot", "-", "--json"}, machine.out).json().at("slots") == 1024);
+    }
+};
+
+BOUNCESCOPE_SUITE(DiagnoseCommandTest)
+
+} // namespace bouncescope
+
+#include "diagnose_command_test.moc"

@@ -1,0 +1,101 @@
+#include "tests/support/suite.h"
+#include "ui/diagnose/diagnose_dialog.h"
+#include "ui/features/features.h"
+#include "ui/window/main_window.h"
+
+#include <QAbstractButton>
+#include <QAction>
+#include <QApplication>
+#include <QClipboard>
+#include <QComboBox>
+#include <QDropEvent>
+#include <QLabel>
+#include <QMimeData>
+#include <QUrl>
+
+namespace bouncescope {
+
+class DiagnoseDialogTest : public QObject {
+    Q_OBJECT
+    std::unique_ptr<MainWindow> window_;
+
+    static QString logPath(const char* name) {
+        return test::fixturePath(std::string("logs/") + name).c_str();
+    }
+    [[nodiscard]] QAbstractButton* button(const char* name) const {
+        return window_->findChild<QAbstractButton*>(name);
+    }
+    [[nodiscard]] QString textOf(const char* name) const {
+        const auto* label = window_->findChild<QLabel*>(name);
+        return label != nullptr ? label->text() : QString();
+    }
+    void paste(const QString& text) {
+        window_->windowActions().action("diagnose")->trigger();
+        QGuiApplication::clipboard()->setText(text);
+        QTest::mouseClick(button("diagnose.paste"), Qt::LeftButton);
+    }
+
+private slots:
+    void init() {
+        window_ = std::make_unique<MainWindow>();
+        installFeatures(*window_);
+        window_->files().open("wsl2-ls");
+        window_->session().playback.pause();
+        window_->show();
+    }
+    void cleanup() { window_.reset(); }
+
+    void anOpenedLogIsExplainedAndReproduced() {
+        QVERIFY(window_->files().open(logPath("usb-half-megabyte.log")));
+        QTRY_COMPARE(textOf("diagnose.title"), "One mapping is larger than 256 KiB");
+        QVERIFY(textOf("diagnose.evidence").contains("sz: 524288 bytes"));
+        QTest::mouseClick(button("diagnose.copy"), Qt::LeftButton);
+        QVERIFY(QGuiApplication::clipboard()->text().contains("A larger pool will not help"));
+        QTest::mouseClick(button("diagnose.reproduce"), Qt::LeftButton);
+        QVERIFY(!window_->findChild<DiagnoseDialog*>()->isVisible());
+        QCOMPARE(window_->session().experiment.scenario()->workloads.front().block, 512_KiB);
+    }
+
+    void aDroppedLogWithNoEvidenceCannotBeReproduced() {
+        window_->windowActions().action("diagnose")->trigger();
+        QMimeData data;
+        data.setUrls({QUrl::fromLocalFile(logPath("unrelated.log"))});
+        QDragEnterEvent enter({9, 9}, Qt::CopyAction, &data, Qt::LeftButton, {});
+        QDropEvent drop({9, 9}, Qt::CopyAction, &data, Qt::LeftButton, {});
+        QApplication::sendEvent(window_->findChild<DiagnoseDialog*>(), &enter);
+        QApplication::sendEvent(window_->findChild<DiagnoseDialog*>(), &drop);
+        QTRY_COMPARE(textOf("diagnose.title"), "Nothing here is about swiotlb");
+        QVERIFY(!button("diagnose.reproduce")->isEnabled());
+    }
+
+    void aPastedLogOffersItsBoots() {
+        paste("Kernel command line: swiotlb=64M\n-- Reboot --\nKernel command line: swiotlb=force\n");
+        QTRY_COMPARE(textOf("diagnose.title"), "No mapping failed in this log");
+        QTest::keyClick(window_->findChild<QComboBox*>("diagnose.boot"), Qt::Key_Up);
+        QVERIFY(textOf("diagnose.advice").contains("swiotlb=32768"));
+    }
+
+    void aRefusedLogLeavesNoOldVerdict() {
+        paste("Kernel command line: swiotlb=force\n");
+        QTRY_VERIFY(button("diagnose.reproduce")->isEnabled());
+        paste("# tracer: nop\n");
+        QTRY_VERIFY(textOf("diagnose.status").contains("this is a trace"));
+        QVERIFY(textOf("diagnose.title").isEmpty() && !button("diagnose.reproduce")->isEnabled());
+    }
+
+    void aScenarioIsNotTakenForALog() {
+        QVERIFY(window_->files().open(test::fixturePath("scenarios/format-1.toml").c_str()));
+        QVERIFY(window_->findChild<DiagnoseDialog*>() == nullptr);
+    }
+
+    void thisMachineBecomesTheExperiment() {
+        window_->windowActions().action("machine")->trigger();
+        QCOMPARE(window_->session().experiment.title(), "This machine");
+    }
+};
+
+BOUNCESCOPE_SUITE(DiagnoseDialogTest)
+
+} // namespace bouncescope
+
+#include "diagnose_dialog_test.moc"
