@@ -155,9 +155,17 @@ BootDiagnosis diagnoseBoot(BootEvidence evidence) {
     return boot;
 }
 
+bool BootDiagnosis::suspectsLeak() const {
+    return std::ranges::find(findings, "leak", &Finding::kind) != findings.end();
+}
+
 std::vector<Finding> Diagnosis::findings() const {
-    // The latest boot with each other cause and pool stands for its like.
     std::vector<Finding> all = verdict().findings;
+    if (verdict().suspectsLeak() && verdict().largerPoolHelps == true) {
+        all.front().advice.insert(0,
+                                  "First rule out a leak (below); until then a larger pool only buys time. ");
+    }
+    // The latest boot with each other cause and pool stands for its like.
     std::vector<std::pair<Cause, std::optional<std::uint64_t>>> told{{verdict().cause, verdict().poolSlots}};
     constexpr std::size_t mostOtherBoots = 6;
     for (std::size_t index = boots.size(); index-- > 0 && told.size() <= mostOtherBoots;) {

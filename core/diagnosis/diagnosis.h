@@ -27,6 +27,8 @@ struct BootDiagnosis {
     std::string suggestedOption;   ///< "swiotlb=65536", where a larger pool helps and can be had
     std::vector<Finding> findings; ///< never empty; the gravest first
     BootEvidence evidence;
+
+    [[nodiscard]] bool suspectsLeak() const;
 };
 
 struct Diagnosis {

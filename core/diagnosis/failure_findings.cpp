@@ -38,6 +38,16 @@ std::string tally(const FailureGroup& group, const BootEvidence& evidence) {
     return text;
 }
 
+/// People take the unchanged sz: for a sign that their option did nothing.
+std::string optionTookEffect(const BootDiagnosis& boot) {
+    const auto asked = swiotlbChoiceOf(boot.evidence.commandLineText()).slotCount;
+    if (!asked || *asked <= defaultPoolSlots || boot.poolSlots < asked || boot.poolIsInferred) {
+        return {};
+    }
+    return fmt::format(" The swiotlb= option did take effect: the pool has {}.",
+                       poolInWords(*boot.poolSlots));
+}
+
 std::string useInWords(const KernelMessage& failure) {
     return fmt::format("{} of {} slots ({}%) were in use", formatCount(*failure.usedSlots),
                        formatCount(*failure.poolSlots), *failure.usedSlots * 100 / *failure.poolSlots);
@@ -219,7 +229,7 @@ Finding failureFinding(Cause cause, const BootDiagnosis& boot) {
     } else {
         describeOverflow(finding, group);
     }
-    finding.detail += tally(group, boot.evidence);
+    finding.detail += (cause == boot.cause ? optionTookEffect(boot) : "") + tally(group, boot.evidence);
     if (group.coherent && group.coherent->number != failure.line.number) {
         finding.evidence.push_back(*group.coherent);
     }

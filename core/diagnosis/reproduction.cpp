@@ -42,10 +42,10 @@ MachineConfig machineInLog(const BootEvidence& evidence) {
 }
 
 /// Gives the machine the logged pool, as far as the simulated one has room, and returns its size.
-SlotCount givePool(Scenario& scenario, const BootDiagnosis& diagnosis) {
+SlotCount givePool(Scenario& scenario, const BootDiagnosis& diagnosis, SlotCount fewest = segmentSlots) {
     MachineConfig& machine = scenario.machine;
-    const std::uint64_t slotCount = std::clamp<std::uint64_t>(diagnosis.poolSlots.value_or(defaultPoolSlots),
-                                                              segmentSlots, slotsFor(1_GiB));
+    const std::uint64_t slotCount =
+        std::clamp<std::uint64_t>(diagnosis.poolSlots.value_or(defaultPoolSlots), fewest, slotsFor(1_GiB));
     const bool forced = swiotlbChoiceOf(machine.cmdline).mode == ForceMode::Force;
     machine.cpus =
         std::min(machine.cpus, static_cast<std::uint32_t>(std::bit_floor(slotCount / segmentSlots)));
@@ -72,7 +72,7 @@ WorkloadSpec victimOf(Bytes request, Nanoseconds pause) {
 
 /// A receive ring takes `count` buffers and keeps them, while the victim asks for `request` again and again.
 void crowdPool(Scenario& scenario, std::uint64_t count, SlotCount slotsEach, Bytes request) {
-    // Assumed: long enough for the ring to fill, at a nanosecond a byte.
+    // Assumed: long enough for the ring to fill, within a few of the pauses.
     const Nanoseconds pause =
         std::chrono::milliseconds{1} + Nanoseconds((slotSize * slotsEach * count).count() / 8);
     scenario.workloads = {WorkloadSpec{.kind = WorkloadKind::Network,
@@ -98,7 +98,8 @@ std::string fragmentPool(Scenario& scenario, const BootDiagnosis& boot, Bytes lo
     // exhausted.
     constexpr std::uint64_t fewest = segmentSlots / 2 + 2;
     constexpr std::uint64_t most = 112;
-    const SlotCount pool = givePool(scenario, boot);
+    // The holes of several segments must add up to more than the request.
+    const SlotCount pool = givePool(scenario, boot, 4 * segmentSlots);
     const KernelMessage& failure = boot.evidence.failures.at(Cause::Fragmented).first;
     const Bytes request = std::max(logged, slotSize * (segmentSlots - most + 2));
     const std::uint64_t blocking = roundUp(segmentSlots + 1 - slotsFor(request), 2);

@@ -57,6 +57,19 @@ nlohmann::ordered_json findingJson(const Finding& finding) {
             {"advice", finding.advice}};
 }
 
+std::string largerPoolInWords(const BootDiagnosis& boot) {
+    if (!boot.largerPoolHelps) {
+        return boot.cause == Cause::FullUnknown ? "the log cannot say" : "";
+    }
+    if (!*boot.largerPoolHelps) {
+        return "no";
+    }
+    if (boot.suggestedOption.empty()) {
+        return "yes, but none fits";
+    }
+    return (boot.suspectsLeak() ? "for a while: " : "yes: ") + boot.suggestedOption;
+}
+
 std::string findingText(const Finding& finding) {
     const auto paragraph = [](const std::string& text) {
         return "  " + wrapped(text, textWidth - 2, "  ") + '\n';
@@ -94,13 +107,7 @@ TextRows diagnosisFigures(const Diagnosis& diagnosis) {
     add("in use at first failure", boot.usedSlots ? formatCountOf(*boot.usedSlots, "slot") : "");
     add("largest failed request", boot.largestRequest ? formatBytes(*boot.largestRequest) : "");
     add("failures", boot.evidence.failureCount() > 0 ? formatCount(boot.evidence.failureCount()) : "");
-    if (boot.largerPoolHelps) {
-        add("a larger pool helps", !*boot.largerPoolHelps         ? "no"
-                                   : boot.suggestedOption.empty() ? "yes, if it fits"
-                                                                  : "yes: " + boot.suggestedOption);
-    } else if (boot.cause == Cause::FullUnknown) {
-        add("a larger pool helps", "the log cannot say");
-    }
+    add("a larger pool helps", largerPoolInWords(boot));
     return rows;
 }
 

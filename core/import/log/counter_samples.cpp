@@ -23,8 +23,18 @@ std::vector<std::string_view> cellsOf(std::string_view row) {
         return words;
     }
     auto cells = split(row, '\t');
-    std::ranges::transform(cells, cells.begin(), trimmed);
+    std::ranges::transform(cells, cells.begin(), [](std::string_view cell) {
+        cell = trimmed(cell);
+        const bool quoted = cell.size() > 1 && cell.starts_with('"') && cell.ends_with('"');
+        return quoted ? cell.substr(1, cell.size() - 2) : cell;
+    });
     return cells;
+}
+
+/// A blank line, a comment, or the fence of a bug tracker. "#N/A" from a spreadsheet is a bad cell instead.
+bool holdsNoRow(std::string_view line) {
+    return line.empty() || line.starts_with("```") || line.starts_with("# ") ||
+           (line.starts_with('#') && line.find('\t') == std::string_view::npos);
 }
 
 struct SampleColumns {
@@ -147,7 +157,7 @@ bool holdsCounterSamples(InputFile& file) {
         if (row == "# bouncescope: mode=counters") {
             return true;
         }
-        if (!row.empty() && !row.starts_with('#')) {
+        if (!holdsNoRow(row)) {
             return columnsOf(row).has_value();
         }
     }
@@ -164,7 +174,7 @@ CounterSamples readCounterSamples(InputFile& file, const Progress& progress) {
         }
         const std::string_view content = trimmed(*line);
         try {
-            if (content.empty() || content.starts_with('#')) {
+            if (holdsNoRow(content)) {
                 addHeaderKey(table, content);
             } else if (!columns) {
                 columns = columnsOf(*line);

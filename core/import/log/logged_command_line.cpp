@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "core/boot/command_line.h"
 #include "core/boot/command_line_warnings.h"
+#include "core/import/log/text_pattern.h"
 
 #include <algorithm>
 #include <array>
@@ -39,8 +40,12 @@ bool isSoundOption(const std::string& word) {
 bool splitsOption(const std::string& line, std::string_view next) {
     const std::string head = lastWordOf(line);
     const std::string whole = head + std::string(next.substr(0, next.find(' ')));
-    return !head.empty() &&
-           (optionStart.starts_with(head) ? whole.starts_with(optionStart) : isSoundOption(whole));
+    if (optionStart.starts_with(head)) {
+        return !head.empty() && whole.starts_with(optionStart);
+    }
+    // No option starts with a digit or a comma, or is one letter.
+    const bool isFragment = isDigit(next.front()) || next.front() == ',' || whole.size() == head.size() + 1;
+    return head.starts_with(optionStart) && (isFragment || isSoundOption(whole));
 }
 
 bool couldBeCutOption(const std::string& word) {
@@ -60,7 +65,7 @@ std::string loggedCommandLine(std::string_view text, std::size_t& at, bool endsF
     at += lineFrom(at).size();
     while (at < text.size() && line.size() < longestCommandLine) {
         const std::string_view next = lineFrom(at + 1).substr(0, longestCommandLine);
-        const bool split = splitsOption(line, next);
+        const bool split = !next.empty() && splitsOption(line, next);
         if (!split && !looksLikeOptions(next)) {
             break;
         }

@@ -185,6 +185,13 @@ void readFailureTail(const MessageSite& site, FoundMessage& found) {
             found.message.device = nameAt(site.text, found.end);
         }
     }
+    // A terminal may have broken the name in two.
+    if (std::size_t end = found.end; site.text.substr(end).starts_with('\n')) {
+        if (const std::string_view rest = nameAt(site.text, end); matchPattern(site.text, end, "size=#")) {
+            found.message.device += rest;
+            found.end = end;
+        }
+    }
     for (const char* lead : {"size=#", ", size=#"}) {
         if (const auto match = matchPattern(site.text, found.end, lead)) {
             found.end = match->end;

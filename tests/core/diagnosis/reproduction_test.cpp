@@ -55,7 +55,8 @@ private slots:
                  simulatedLog.c_str());
         QCOMPARE(run.totals.failedMappings > 0, isFailure(real.cause));
         if (real.poolSlots) {
-            QCOMPARE(again.poolSlots, real.poolSlots);
+            const std::uint64_t fewest = real.cause == Cause::Fragmented ? 512 : 0;
+            QCOMPARE(again.poolSlots.value(), std::max(*real.poolSlots, fewest));
         }
         if (real.cause == Cause::Fragmented || real.cause == Cause::Exhausted) {
             const FailureCause cause =
