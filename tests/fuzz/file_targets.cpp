@@ -1,4 +1,9 @@
+#include "core/base/text.h"
+#include "core/diagnosis/diagnose_file.h"
+#include "core/diagnosis/reproduction.h"
 #include "core/import/ops/replay.h"
+#include "core/report/diagnosis_report.h"
+#include "core/scenario/scenario_file.h"
 #include "tests/fuzz/fuzz_target.h"
 
 namespace bouncescope::fuzz {
@@ -13,6 +18,18 @@ void callTable(std::string_view input) {
     }
 }
 
+void kernelLog(std::string_view input) {
+    InputFile file("fuzz", input, largestUnpacked);
+    looksLikeKernelLog(file);
+    const Diagnosis diagnosis = diagnose(file);
+    require(isUtf8(diagnosisText(diagnosis)), "the report is text");
+    require(!toJson(diagnosis).at("findings").empty(), "there is a finding");
+    if (const auto scenario = reproduce(diagnosis.verdict())) {
+        parseScenario(toToml(*scenario), "fuzz");
+    }
+}
+
+const bool logTargetRegistered = registerTarget("log", kernelLog);
 const bool fileTargetsRegistered = registerTarget("ops", callTable);
 
 } // namespace

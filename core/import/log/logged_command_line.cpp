@@ -44,7 +44,9 @@ bool splitsOption(const std::string& line, std::string_view next) {
         return !head.empty() && whole.starts_with(optionStart);
     }
     // No option starts with a digit or a comma, or is one letter.
-    const bool isFragment = isDigit(next.front()) || next.front() == ',' || whole.size() == head.size() + 1;
+    const bool isUnit =
+        isDigit(head.back()) && whole.size() == head.size() + 1 && isLetterOrDigit(whole.back());
+    const bool isFragment = isDigit(next.front()) || next.front() == ',' || isUnit;
     return head.starts_with(optionStart) && (isFragment || isSoundOption(whole));
 }
 
