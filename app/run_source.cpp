@@ -21,6 +21,14 @@ std::optional<InputFile> openArgument(const std::string& argument) {
     return InputFile(argument, largestTraceFile);
 }
 
+std::shared_ptr<const Trace> traceOfArgument(const std::string& argument, std::optional<InputFile>& opened,
+                                             const Progress& progress) {
+    if (opened && holdsTrace(*opened)) {
+        return std::make_shared<const Trace>(readTrace(*opened, progress));
+    }
+    return isBuiltInTrace(argument) ? loadTrace(argument) : nullptr;
+}
+
 Scenario scenarioOfArgument(const std::string& argument, std::optional<InputFile>& opened) {
     std::error_code ignored;
     if (!opened || (argument != "-" && std::filesystem::is_regular_file(argument, ignored))) {
@@ -33,9 +41,7 @@ Scenario scenarioOfArgument(const std::string& argument, std::optional<InputFile
 Run loadRun(const std::string& argument, const ScenarioOptions& options, const Progress& progress,
             std::optional<Nanoseconds> needed) {
     auto file = openArgument(argument);
-    if (file ? holdsTrace(*file) : isBuiltInTrace(argument)) {
-        const auto trace =
-            file ? std::make_shared<const Trace>(readTrace(*file, progress)) : loadTrace(argument);
+    if (const auto trace = traceOfArgument(argument, file, progress)) {
         return options.empty() ? runOf(trace)
                                : replayTrace(trace, settingsFor(*trace, options), {}, progress).replayed;
     }

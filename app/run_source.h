@@ -3,6 +3,7 @@
 #include "app/scenario_options.h"
 #include "core/base/input_file.h"
 #include "core/base/progress.h"
+#include "core/import/trace/trace.h"
 #include "core/run/run.h"
 
 namespace bouncescope {
@@ -12,6 +13,9 @@ namespace bouncescope {
 /// The file or pipe that an argument names, to be looked into. None for a built-in name, a picture or a
 /// name that is no file.
 std::optional<InputFile> openArgument(const std::string& argument);
+/// Null if the argument is not a trace, and then nothing has been taken from `opened`.
+std::shared_ptr<const Trace> traceOfArgument(const std::string& argument, std::optional<InputFile>& opened,
+                                             const Progress& progress);
 /// A built-in scenario, a TOML file or an exported picture. `opened` is from openArgument, since a pipe
 /// cannot be read twice.
 Scenario scenarioOfArgument(const std::string& argument, std::optional<InputFile>& opened);

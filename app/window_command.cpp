@@ -2,6 +2,7 @@
 #include "app/scenario_options.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/import/trace/trace_file.h"
 #include "core/scenario/scenario_file.h"
 #include "ui/features/features.h"
 #include "ui/theme/style.h"
@@ -46,7 +47,7 @@ void exitIfQtCannotStart(QtMsgType type, const QMessageLogContext& /*context*/, 
 
 void refuseMistypedSubcommand(const std::string& word) {
     const auto scenarios = builtInScenarioNames();
-    if (QFileInfo::exists(toQt(word)) || word == "-" ||
+    if (QFileInfo::exists(toQt(word)) || word == "-" || isBuiltInTrace(word) ||
         std::ranges::find(scenarios, word) != scenarios.end()) {
         return;
     }

@@ -5,12 +5,15 @@
 #include "ui/handout/handout_feature.h"
 #include "ui/help/help_feature.h"
 #include "ui/sweep/sweep_feature.h"
+#include "ui/trace/trace_feature.h"
 
 namespace bouncescope {
 
 void installFeatures(MainWindow& window) {
     new CompareFeature(window);
     installSweeps(window);
+    // Before other openers: it also takes a built-in name, which is no file.
+    new TraceFeature(window);
     installDiagnosis(window);
     installHandouts(window);
     installHelp(window);

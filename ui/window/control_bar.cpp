@@ -163,8 +163,10 @@ void ControlBar::showExperiment() {
         picker_->removeItem(0);
     }
     const Experiment& experiment = session_.experiment;
-    const QString title =
-        experiment.scenario() != nullptr ? experiment.title() : tr("Measured: %1").arg(experiment.title());
+    const auto& ready = experiment.source().ready;
+    const QString title = ready && ready->basis == Basis::Measured
+                              ? tr("Measured: %1").arg(experiment.title())
+                              : experiment.title();
     int index = experiment.path().isEmpty() ? picker_->findText(title) : -1;
     if (index < 0) {
         picker_->insertItem(0, title.left(120));

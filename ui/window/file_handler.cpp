@@ -1,6 +1,7 @@
 #include "ui/window/file_handler.h"
 
 #include "core/base/output_file.h"
+#include "core/import/trace/trace_file.h"
 #include "core/scenario/scenario_file.h"
 #include "ui/export/embedded_scenario.h"
 #include "ui/export/export_dialog.h"
@@ -53,7 +54,7 @@ bool FileHandler::open(const QString& nameOrPath) {
 void FileHandler::openOrThrow(const QString& nameOrPath, const std::function<void(Scenario&)>& adjust) {
     const std::string name = nameOrPath.toStdString();
     const bool isFile = !isBuiltInName(name) && QFileInfo(nameOrPath).isFile();
-    if (isFile &&
+    if ((isFile || isBuiltInTrace(name)) &&
         std::ranges::any_of(openers_, [&](const Opener& opener) { return opener.open(nameOrPath); })) {
         return;
     }

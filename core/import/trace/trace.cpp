@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <filesystem>
 
 namespace bouncescope {
 
@@ -28,6 +29,12 @@ void RecordedMachine::set(std::string_view key, std::string_view value) {
     } else if (const auto used = within(0, mostTracedSlots); key == "used_at_start" && used) {
         usedAtStart = static_cast<SlotCount>(*used);
     }
+}
+
+std::string Trace::title() const {
+    const std::filesystem::path path(name);
+    const bool generic = path.filename().string().starts_with("trace.") || path.filename() == "ops.tsv";
+    return generic ? path.parent_path().filename() / path.filename() : path.filename();
 }
 
 bool Trace::startsMidRun() const {

@@ -4,6 +4,7 @@
 #include "core/ninep/message_kind.h"
 #include "core/swiotlb/search_plan.h"
 
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -43,6 +44,7 @@ struct TracedDevice {
     Bytes largest;
     /// No event holds this. It is inferred from the address bits that the kernel kept.
     std::uint32_t minAlignMask = 0;
+    bool keepsPageOffsets = false; ///< by its mask, or by chance
 };
 
 struct TracedMapping {
@@ -95,6 +97,7 @@ struct TraceGaps {
     std::uint64_t eventsOutOfOrder = 0;
     std::uint64_t earlierMappings = 0; ///< freed in the trace, but made before it
     std::uint64_t earlierSlots = 0;
+    std::uint64_t slotsNeverFreed = 0;
     std::uint64_t repliesWithoutRequest = 0;
     std::uint64_t unansweredRequests = 0;
     std::uint64_t unpairedProbes = 0; ///< a map or an unmap whose other half is missing in mid-trace
@@ -103,6 +106,7 @@ struct TraceGaps {
 /// A real kernel's trace, with its events joined up. Times count from its first event.
 struct Trace {
     std::string name;
+    std::shared_ptr<const Trace> replayOf; ///< null for a recording
     RecordedMachine machine;
     bool machineFromSidecar = false;
     bool hasProbes = false;
@@ -120,6 +124,8 @@ struct Trace {
     std::vector<TracedRequest> requests;
     std::vector<PoolStep> steps;
 
+    /// The file's name, with its folder if that alone says nothing: "6.12-read/trace.dat".
+    [[nodiscard]] std::string title() const;
     [[nodiscard]] bool startsMidRun() const;
     /// The slots known to have been in use before the first event.
     [[nodiscard]] SlotCount slotsHeldBefore() const;

@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/format.h"
 #include "core/import/trace/request_grouping.h"
+#include "core/import/trace/trace_replay.h"
 
 #include <fmt/format.h>
 
@@ -285,6 +286,7 @@ Trace TraceAssembler::finish() {
                         formatCountOf(trace_.events, "event")));
     }
     for (std::size_t device = 0; device < keptBits_.size(); ++device) {
+        trace_.devices[device].keepsPageOffsets = keptBits_[device].changed % pageSize.count() == 0;
         // Without a mask, every bounce address is the start of a slot.
         if (const KeptBits& kept = keptBits_[device]; kept.offsetWithinSlot) {
             trace_.devices[device].minAlignMask =
@@ -293,9 +295,11 @@ Trace TraceAssembler::finish() {
     }
     for (TracedMapping& mapping : trace_.mappings) {
         mapping.need.minAlignMask = trace_.devices[mapping.device].minAlignMask;
+        trace_.gaps.slotsNeverFreed += mapping.freedAt == never ? mapping.run.length : 0;
         const bool unplaced = mapping.route == Route::Bounced && mapping.run.length == 0;
         trace_.gaps.unpairedProbes += trace_.hasProbes && unplaced ? 1 : 0;
     }
+    inferMasksByReplay(trace_);
     groupRequests(trace_);
     return std::move(trace_);
 }

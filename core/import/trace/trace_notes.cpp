@@ -38,6 +38,9 @@ std::vector<std::string> gapNotes(const Trace& trace) {
     add(trace.slotsHeldBefore(), "slot",
         "The trace starts mid-run, with at least {} already in use. The peak and the slot map leave that "
         "out.");
+    add(gaps.slotsNeverFreed, "slot",
+        "The trace ends with {} taken: still in use, or freed in an interrupt that the probes missed. The "
+        "peak may include them.");
     add(gaps.repliesWithoutRequest, "response",
         "The trace starts mid-run or has a gap: it holds {} to a request that it does not hold.");
     add(gaps.unansweredRequests, "request", "The trace holds no reply to {}: counted, but with no latency.");
@@ -68,6 +71,10 @@ std::vector<std::string> traceNotes(const Trace& trace) {
     const auto elsewhere = std::ranges::count(trace.mappings, Route::OneOffPool, &TracedMapping::route);
     add(elsewhere > 0, fmt::format("Outside the main pool, and so not in the slot map: {}.",
                                    formatCountOf(static_cast<std::uint64_t>(elsewhere), "mapping")));
+    add(std::ranges::count(trace.requests, MessageKind::Dma, &TracedRequest::kind) > 0,
+        "Mappings outside 9p requests show as \"dma\" rows, a burst each, which last until all of it is "
+        "freed. "
+        "They are not counted as requests.");
     add(trace.machineFromSidecar, "The machine is as the meta.json beside the trace describes it.");
     return notes;
 }

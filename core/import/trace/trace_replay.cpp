@@ -47,9 +47,9 @@ public:
 
     /// Calls `visit` with each step, and with the new placement if the step maps.
     template <typename Visit>
-    const Totals& replay(const Progress& progress, Visit visit) {
+    const Totals& replay(const Progress& progress, Visit visit, std::size_t mostSteps = mostTraceSteps) {
         constexpr std::size_t stepsBetweenReports = 16'384;
-        for (std::size_t at = 0; at < trace_.steps.size(); ++at) {
+        for (std::size_t at = 0; at < std::min(trace_.steps.size(), mostSteps); ++at) {
             if (at % stepsBetweenReports == 0) {
                 reportProgress(progress, static_cast<double>(at) / static_cast<double>(trace_.steps.size()));
             }
@@ -150,13 +150,15 @@ std::vector<std::string> whatIfNotes(const Trace& trace, const WhatIf& result, c
     return notes;
 }
 
-void requireMachineSettingsOnly(const Scenario& settings) {
-    Scenario rest = settings;
-    rest.machine = {};
-    rest.init = {};
-    if (rest != Scenario{}) {
-        throw InputError("a trace's traffic is fixed: only the machine.* and init.* settings bear on it");
-    }
+/// Of the first maps, which are enough to tell.
+std::uint64_t slotsMatchedAtStart(const Trace& trace, const BootOutcome& boot, const AlignMasks& masks) {
+    constexpr std::size_t enoughSteps = 16'384;
+    std::uint64_t matched = 0;
+    const auto count = [&](const PoolStep& step, const auto& placement) {
+        matched += placement && placement->grant.run == trace.mappings[step.mapping].run ? 1 : 0;
+    };
+    TraceReplayer(trace, boot, masks).replay({}, count, enoughSteps);
+    return matched;
 }
 
 } // namespace
@@ -187,13 +189,40 @@ std::string alignMasksSentence(const Trace& trace, const AlignMasks& masks) {
     for (const TracedDevice& device : trace.devices) {
         if (const auto given = givenMask(masks, device); given || device.minAlignMask != 0) {
             parts.push_back(fmt::format("{:#x} for {} ({})", given.value_or(device.minAlignMask), device.name,
-                                        given ? "given" : "inferred from its addresses"));
+                                        given ? "given" : "inferred from its slots"));
         }
     }
     return parts.empty() ? "" : fmt::format("min_align_mask is {}.", fmt::join(parts, ", "));
 }
 
-void requireReplayable(const Trace& trace) {
+void inferMasksByReplay(Trace& trace) {
+    constexpr std::uint32_t pageMask = 0xfff;
+    // A trace that starts mid-run hides where the search stood, so its slots never match.
+    int triesLeft = trace.hasProbes && !trace.startsMidRun() ? 8 : 0;
+    for (std::size_t number = 0; number < trace.devices.size(); ++number) {
+        TracedDevice& device = trace.devices[number];
+        if (!device.keepsPageOffsets || device.minAlignMask != 0 || triesLeft-- <= 0) {
+            continue;
+        }
+        const Scenario settings = machineOf(trace).settings;
+        const BootOutcome outcome = boot(settings.machine, settings.init);
+        if (slotsMatchedAtStart(trace, outcome, {{device.name, pageMask}}) >
+            slotsMatchedAtStart(trace, outcome, {})) {
+            device.minAlignMask = pageMask;
+            for (TracedMapping& mapping : trace.mappings) {
+                mapping.need.minAlignMask = mapping.device == number ? pageMask : mapping.need.minAlignMask;
+            }
+        }
+    }
+}
+
+void requireReplayable(const Trace& trace, const Scenario& settings) {
+    Scenario rest = settings;
+    rest.machine = {};
+    rest.init = {};
+    if (rest != Scenario{}) {
+        throw InputError("recorded traffic is fixed: only the machine.* and init.* settings bear on it");
+    }
     if (!trace.hasProbes) {
         throw InputError(
             trace.name, 0,
@@ -210,14 +239,14 @@ Totals replayTotals(const Trace& trace, const BootOutcome& boot, const AlignMask
 
 WhatIf replayTrace(const std::shared_ptr<const Trace>& trace, const Scenario& settings,
                    const AlignMasks& masks, const Progress& progress) {
-    requireReplayable(*trace);
-    requireMachineSettingsOnly(settings);
+    requireReplayable(*trace, settings);
     WhatIf result;
     result.recorded = runOf(trace);
     result.recordedPool = recordedGeometry(*trace);
     result.settings = settings;
     result.boot = boot(settings.machine, settings.init);
     auto replayed = std::make_shared<Trace>(*trace);
+    replayed->replayOf = trace;
     replayed->steps.clear();
     replayed->machine.slotCount = result.boot.pool.slotCount;
     for (TracedDevice& device : replayed->devices) {

@@ -15,8 +15,11 @@ using AlignMasks = std::map<std::string, std::uint32_t, std::less<>>;
 AlignMasks parseAlignMasks(const std::vector<std::string>& texts, const Trace& trace);
 /// The mask of each device that has one, and whether it was given or inferred; empty if none has.
 std::string alignMasksSentence(const Trace& trace, const AlignMasks& masks);
-/// Throws an InputError that says what to record, unless the trace has its unmaps.
-void requireReplayable(const Trace& trace);
+/// Where a device mapped only whole pages, its addresses do not show a mask, but the slots that it got may:
+/// gives it 0xfff if a replay then matches more of them.
+void inferMasksByReplay(Trace& trace);
+/// Throws InputError for a trace without unmaps, and for settings that are not the machine's.
+void requireReplayable(const Trace& trace, const Scenario& settings);
 
 /// Only the counts of mappings and failures, and the peak, which includes the slots held before the trace.
 Totals replayTotals(const Trace& trace, const BootOutcome& boot, const AlignMasks& masks,

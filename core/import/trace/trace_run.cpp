@@ -5,7 +5,6 @@
 #include "core/import/trace/traced_machine.h"
 #include "core/swiotlb/pool.h"
 
-#include <filesystem>
 #include <numeric>
 #include <utility>
 
@@ -100,12 +99,6 @@ struct TraceWalk {
     }
 };
 
-/// With its folder if its own name says nothing, as in "6.12-read/trace.dat".
-std::string titleOfTrace(const std::filesystem::path& path) {
-    const bool generic = path.filename().string().starts_with("trace.");
-    return generic ? path.parent_path().filename() / path.filename() : path.filename();
-}
-
 } // namespace
 
 Run runOf(const std::shared_ptr<const Trace>& trace) {
@@ -113,7 +106,7 @@ Run runOf(const std::shared_ptr<const Trace>& trace) {
 }
 
 Run runOf(std::shared_ptr<const Trace> trace, Geometry pool) {
-    Run run{.title = titleOfTrace(trace->name),
+    Run run{.title = trace->title(),
             .basis = Basis::Measured,
             .coverage = {.requests = trace->hasRequests,
                          .slotsAndCopies = trace->hasProbes,

@@ -21,7 +21,8 @@ bool isCommonMountSetting(const Setting& setting) {
     return setting.key.starts_with("mount.") && setting.rewritesAnother;
 }
 
-QString traceExplanation(const Coverage& coverage) {
+QString traceExplanation(const Run& run) {
+    const Coverage& coverage = run.coverage;
     QStringList lacks;
     for (const auto& [held, name] :
          {std::pair{coverage.requests, "9p requests"}, std::pair{coverage.slotsAndCopies, "slots and copies"},
@@ -31,9 +32,18 @@ QString traceExplanation(const Coverage& coverage) {
             lacks << name;
         }
     }
-    const QString text = BootPanel::tr("This is a real kernel's trace, so its settings cannot be changed. "
-                                       "Pick a scenario above to experiment.");
-    return lacks.isEmpty() ? text : text + BootPanel::tr("\n\nIt does not hold: %1.").arg(lacks.join("; "));
+    QStringList paragraphs{
+        run.basis == Basis::Measured
+            ? BootPanel::tr("This is a real kernel's trace, so its settings are fixed. What if, in "
+                            "the Run menu, replays it in another pool.")
+            : BootPanel::tr("These are a real trace's mappings, in a pool that it did not run in.")};
+    if (!lacks.isEmpty()) {
+        paragraphs << BootPanel::tr("It does not hold: %1.").arg(lacks.join("; "));
+    }
+    for (const std::string& note : run.notes) {
+        paragraphs << toQt(note);
+    }
+    return paragraphs.join("\n\n");
 }
 
 } // namespace
@@ -92,7 +102,8 @@ void BootPanel::showSettings(const std::optional<Scenario>& settings) {
 
 void BootPanel::showFrame(const Frame& frame) {
     if (!state_) {
-        verdict_->showMeasured(traceExplanation(frame.run->coverage));
+        verdict_->showTrace(frame.run->basis == Basis::Measured ? tr("Measured") : tr("Replayed"),
+                            traceExplanation(*frame.run));
     }
     statistics_->showStatistics(frame.statistics, frame.run->coverage);
 }

@@ -59,7 +59,8 @@ void StatisticsBox::showStatistics(const SpanStatistics& figures, const Coverage
     scope_->setText(scopeText(figures));
     values_[0]->setText(figures.requests > 0 ? about + toQt(formatTime(figures.median)) : "–");
     values_[1]->setText(coverage.slotsAndCopies ? copyRatioText(figures) : tr("not traced"));
-    values_[2]->setText(toQt(formatCount(figures.failedMappings)));
+    values_[2]->setText(coverage.slotsAndCopies ? toQt(formatCount(figures.failedMappings))
+                                                : tr("not traced"));
     values_[2]->setForegroundRole(figures.failedMappings > 0 ? QPalette::BrightText : QPalette::WindowText);
 }
 

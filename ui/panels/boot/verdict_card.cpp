@@ -61,10 +61,10 @@ void VerdictCard::showState(const BootState& state) {
     showVerdict(verdictOf(state.settings, state.outcome), false);
 }
 
-void VerdictCard::showMeasured(const QString& explanation) {
+void VerdictCard::showTrace(const QString& headline, const QString& explanation) {
     toggle_->setChecked(false);
     Verdict measured;
-    measured.headline = tr("Measured").toStdString();
+    measured.headline = headline.toStdString();
     measured.sentence = explanation.toStdString();
     showVerdict(measured, true);
 }

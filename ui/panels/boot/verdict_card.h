@@ -19,7 +19,7 @@ public:
 
     void showState(const BootState& state);
     /// For a trace, which has no boot to judge.
-    void showMeasured(const QString& explanation);
+    void showTrace(const QString& headline, const QString& explanation);
     [[nodiscard]] const Verdict& verdict() const { return verdict_; }
 
 protected:

@@ -63,7 +63,8 @@ void gatherBuffers(PathScene& scene) {
         scene.slotsHeld += piece.run.length;
         scene.copiedIn += piece.copiedIn;
         scene.copiedOut += piece.copiedOut;
-        if (piece.direction != Direction::FromDevice) {
+        // Stock tracepoints give no direction.
+        if (scene.knowsPool && piece.direction != Direction::FromDevice) {
             scene.readByDevice += piece.size;
         }
         PathBuffer& buffer = bufferFor(scene, piece);

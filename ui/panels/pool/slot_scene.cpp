@@ -61,7 +61,8 @@ SlotScene slotSceneOf(const Run& run, const Instant& instant) {
     scene.trail = instant.trail;
     scene.size = run.coverage.slotsAndCopies ? "no pool" : "slots not recorded";
     if (instant.poolSlots > 0 && run.coverage.slotsAndCopies) {
-        scene.size = countText(instant.poolSlots) + " slots of 2 KiB";
+        scene.size =
+            (run.coverage.poolSize ? "" : "at least ") + countText(instant.poolSlots) + " slots of 2 KiB";
         scene.figures = QString("%1 in use  ·  peak %2  ·  largest free run %3")
                             .arg(countText(instant.usedSlots), countText(instant.totals.peakSlots),
                                  countText(instant.largestFreeRun));

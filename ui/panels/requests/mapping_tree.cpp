@@ -64,6 +64,9 @@ QString slotsText(std::span<const Mapping> group, std::uint64_t slotCount) {
     if (last.route != Route::Bounced) {
         return last.route == Route::Failed ? "✕ failed" : toQt(nameOf(last.route));
     }
+    if (slotCount == 0) {
+        return "not traced";
+    }
     if (group.size() > 1) {
         return toQt(formatCountOf(slotCount, "slot"));
     }
