@@ -4,6 +4,7 @@ project(bouncescope VERSION 1.0.0 LANGUAGES C CXX
 
 option(BOUNCESCOPE_TESTS "Build the tests" ON)
 option(BOUNCESCOPE_FUZZ "Build the fuzz targets (clang only)" OFF)
+option(BOUNCESCOPE_BENCH "Offer the target bouncescope_bench" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -36,4 +37,7 @@ if(BOUNCESCOPE_TESTS)
 endif()
 if(BOUNCESCOPE_FUZZ)
     add_subdirectory(tests/fuzz)
+endif()
+if(BOUNCESCOPE_BENCH)
+    add_subdirectory(tests/bench)
 endif()

@@ -99,7 +99,7 @@ private:
     bool pathAtPlayhead_ = false;
     bool playing_ = false;
     bool hidden_ = false;
-    QTimer ticker_;
+    QTimer ticker_{this};
     QElapsedTimer sinceTick_;
     QElapsedTimer sinceOrder_;
     FrameWorker worker_; ///< last, so that it stops first

@@ -1,0 +1,10 @@
+find_package(benchmark REQUIRED)
+
+add_executable(bouncescope_bench EXCLUDE_FROM_ALL)
+bouncescope_sources(bouncescope_bench .)
+target_link_libraries(bouncescope_bench PRIVATE bouncescope_ui benchmark::benchmark)
+target_compile_definitions(bouncescope_bench PRIVATE
+    BOUNCESCOPE_RECORD="${PROJECT_SOURCE_DIR}/tools/record"
+    BOUNCESCOPE_RECORDINGS="${CMAKE_CURRENT_BINARY_DIR}/recordings"
+    BOUNCESCOPE_PROGRAM="$<TARGET_FILE:bouncescope>")
+add_dependencies(bouncescope_bench bouncescope)

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace bouncescope::bench {
+
+enum class Bound { AtMost, AtLeast };
+
+/// One row of the table.
+struct Result {
+    std::string what;
+    std::string sides; ///< the measurements behind the value
+    double value = 0;
+    Bound bound = Bound::AtMost;
+    double target = 0;
+    std::string unit = "×";
+
+    [[nodiscard]] bool met() const { return bound == Bound::AtMost ? value <= target : value >= target; }
+};
+
+using Results = std::vector<Result>;
+
+// engine_bench.cpp
+Results linearTime();
+Results memoryPerRequest();
+Results seeking();
+Results sweeping();
+Results endlessEngine();
+
+// guest_bench.cpp
+Results againstTheGuest();
+Results traceImport();
+
+// window_bench.cpp
+Results playingFrames();
+Results framesByPoolSize();
+Results framesByRunLength();
+Results endlessWindow();
+
+// idle_bench.cpp
+Results idleWindow();
+
+} // namespace bouncescope::bench

@@ -1,0 +1,131 @@
+#include "core/analysis/sweep.h"
+#include "core/base/format.h"
+#include "core/base/random.h"
+#include "core/scenario/scenario_file.h"
+#include "core/sim/recorder.h"
+#include "tests/bench/benchmarks.h"
+#include "tests/bench/measuring.h"
+
+#include <benchmark/benchmark.h>
+
+#include <algorithm>
+
+namespace bouncescope::bench {
+namespace {
+
+constexpr std::uint64_t millionRequests = 1'000'000;
+
+struct LongRun {
+    std::string name;
+    Scenario scenario;
+};
+
+/// One task on 9p, and a disk, a share and a full receive ring at once, whose state is far larger.
+std::vector<LongRun> runsOf(std::uint64_t requests) {
+    Scenario mixed = editedScenario(loadScenario("encrypted-guest"), {{"run.loop", "true"}});
+    Recorder recorder(mixed);
+    while (recorder.requestsEnded() < requests) {
+        recorder.advanceTo(never, 1000);
+    }
+    mixed.until = recorder.now();
+    return {{"wsl2-ls", listingOf(requests)}, {"encrypted-guest", mixed}};
+}
+
+std::function<void()> simulating(const Scenario& scenario) {
+    return [&scenario] { benchmark::DoNotOptimize(simulate(scenario).end); };
+}
+
+/// The best of three tries, so that an interruption does not pass for a slow seek.
+Nanoseconds timeToSeek(const Run& run, Nanoseconds time) {
+    Nanoseconds best = never;
+    for (int attempt = 0; attempt < 3; ++attempt) {
+        // Or the seek would go on from where the last one stopped.
+        benchmark::DoNotOptimize(run.details->instantAt(Nanoseconds{0}).usedSlots);
+        const Nanoseconds start = cpuTime();
+        benchmark::DoNotOptimize(run.details->instantAt(time).usedSlots);
+        best = std::min(best, cpuTime() - start);
+    }
+    return best;
+}
+
+} // namespace
+
+Results linearTime() {
+    const std::vector<LongRun> shorter = runsOf(millionRequests / 10);
+    const std::vector<LongRun> longer = runsOf(millionRequests);
+    Results results;
+    for (std::size_t index = 0; index < longer.size(); ++index) {
+        const auto times =
+            timeInTurn({simulating(longer[index].scenario), simulating(shorter[index].scenario)});
+        results.push_back({"1,000,000 requests / 100,000, " + longer[index].name,
+                           sidesText(times[0], times[1]), ratioOf(times[0], times[1]), Bound::AtMost, 11});
+    }
+    return results;
+}
+
+Results memoryPerRequest() {
+    Results results;
+    for (const auto& [name, scenario] : runsOf(millionRequests)) {
+        const Bytes before = heapInUse();
+        Recorder recorder(scenario);
+        while (!recorder.advanceTo(never)) {
+        }
+        const Run run = recorder.snapshot();
+        const Bytes kept = heapInUse() - before;
+        const std::uint64_t requests = run.requests.held().size();
+        results.push_back(
+            {"heap kept per request, " + name, formatBytes(kept) + " / " + formatCount(requests),
+             static_cast<double>(kept.count()) / static_cast<double>(requests), Bound::AtMost, 64, " B"});
+    }
+    return results;
+}
+
+Results seeking() {
+    constexpr int seeks = 300;
+    constexpr std::uint32_t places = 1'000'000;
+    Results results;
+    for (const auto& [name, scenario] : runsOf(millionRequests)) {
+        const Nanoseconds start = cpuTime();
+        const Run run = simulate(scenario);
+        const Nanoseconds whole = cpuTime() - start;
+        Random random;
+        Nanoseconds slowest{};
+        for (int seek = 0; seek < seeks; ++seek) {
+            slowest = std::max(slowest, timeToSeek(run, run.end / places * random.below(places)));
+        }
+        results.push_back({"whole run / slowest seek, " + name, sidesText(whole, slowest),
+                           ratioOf(whole, slowest), Bound::AtLeast, 100});
+    }
+    return results;
+}
+
+Results sweeping() {
+    const Scenario base = listingOf(millionRequests / 100);
+    const std::vector axes{parseSweepAxis("machine.kernel", "all"),
+                           parseSweepAxis("mount.msize", "8KiB..256KiB")};
+    const auto on = [&](unsigned threads) {
+        return [&, threads] { benchmark::DoNotOptimize(runSweep(base, axes, threads).points.size()); };
+    };
+    const auto times = timeInTurn({on(1), on(2)}, Clock::Wall);
+    return {{"one core / two, wall time", sidesText(times[0], times[1]), ratioOf(times[0], times[1]),
+             Bound::AtLeast, 1.7}};
+}
+
+Results endlessEngine() {
+    const Bytes before = heapInUse();
+    Recorder recorder(editedScenario(loadScenario("pool-exhausted"), {{"run.loop", "true"}}));
+    // Checkpoints are thinned now and then, so the peaks are what must stay level.
+    const auto peakUntil = [&](std::uint64_t requests) {
+        Bytes peak;
+        while (recorder.requestsEnded() < requests && !recorder.advanceTo(never)) {
+            peak = std::max(peak, heapInUse() - before);
+        }
+        return peak;
+    };
+    const Bytes early = peakUntil(5 * millionRequests);
+    const Bytes late = peakUntil(20 * millionRequests);
+    return {{"peak heap by 20 million requests / by 5", formatBytes(late) + " / " + formatBytes(early),
+             static_cast<double>(late.count()) / static_cast<double>(early.count()), Bound::AtMost, 1.02}};
+}
+
+} // namespace bouncescope::bench

@@ -1,0 +1,57 @@
+#include "tests/bench/played_window.h"
+
+#include "tests/bench/measuring.h"
+#include "ui/features/features.h"
+
+#include <QEventLoop>
+#include <QTimer>
+
+#include <stdexcept>
+#include <utility>
+
+namespace bouncescope::bench {
+
+void FrameTimes::append(const FrameTimes& more) {
+    guiThread.insert(guiThread.end(), more.guiThread.begin(), more.guiThread.end());
+    allThreads.insert(allThreads.end(), more.allThreads.begin(), more.allThreads.end());
+}
+
+PlayedWindow::PlayedWindow(const Scenario& scenario, Nanoseconds start) {
+    installFeatures(window_);
+    window_.resize(size);
+    window_.session().experiment.open(scenario);
+    playback().seek(start);
+    window_.show();
+    playback().waitUntilSettled();
+    QEventLoop opening;
+    QTimer::singleShot(std::chrono::milliseconds{200}, &opening, &QEventLoop::quit);
+    opening.exec();
+    if (window_.size() != size) {
+        throw std::runtime_error("the window does not fit the size to be measured");
+    }
+}
+
+FrameTimes PlayedWindow::play(std::size_t ticks) {
+    FrameTimes times;
+    QEventLoop loop;
+    playback().play();
+    Nanoseconds guiThread = cpuTime();
+    Nanoseconds allThreads = cpuTime(CLOCK_PROCESS_CPUTIME_ID);
+    const auto lap = [](Nanoseconds& since, Nanoseconds now) { return now - std::exchange(since, now); };
+    QObject::connect(playback().findChild<QTimer*>("ticker"), &QTimer::timeout, &loop, [&] {
+        times.guiThread.push_back(lap(guiThread, cpuTime()));
+        times.allThreads.push_back(lap(allThreads, cpuTime(CLOCK_PROCESS_CPUTIME_ID)));
+        if (times.guiThread.size() >= ticks) {
+            loop.quit();
+        }
+    });
+    QObject::connect(&playback(), &Playback::stateChanged, &loop, &QEventLoop::quit);
+    loop.exec();
+    playback().pause();
+    if (times.guiThread.size() < ticks) {
+        throw std::runtime_error("the window stopped playing");
+    }
+    return times;
+}
+
+} // namespace bouncescope::bench

@@ -1,0 +1,115 @@
+#include "core/base/format.h"
+#include "core/scenario/scenario_file.h"
+#include "core/sim/recorder.h"
+#include "tests/bench/benchmarks.h"
+#include "tests/bench/measuring.h"
+#include "tests/bench/played_window.h"
+
+#include <QImage>
+
+#include <benchmark/benchmark.h>
+
+#include <algorithm>
+#include <cstring>
+
+namespace bouncescope::bench {
+namespace {
+
+/// The data path takes this long over one request, so each stretch has every phase of it.
+constexpr std::size_t ticksPerStretch = 250;
+
+Scenario endlessly(const std::string& name, const std::vector<Assignment>& settings = {}) {
+    Scenario scenario = editedScenario(loadScenario(name), settings);
+    scenario.loop = true;
+    scenario.until.reset();
+    return scenario;
+}
+
+Nanoseconds timeToFillAndCopy() {
+    QImage image(PlayedWindow::size, QImage::Format_ARGB32_Premultiplied);
+    QImage copy = image.copy();
+    const auto fillAndCopy = [&] {
+        image.fill(Qt::darkGray);
+        std::memcpy(copy.bits(), image.constBits(), static_cast<std::size_t>(image.sizeInBytes()));
+        benchmark::ClobberMemory();
+    };
+    return timeInTurn({fillAndCopy}).front();
+}
+
+/// Plays a stretch of each in turn, twice.
+Results compareFrames(const std::string& what, const std::function<FrameTimes()>& large,
+                      const std::function<FrameTimes()>& small, double target) {
+    FrameTimes larger;
+    FrameTimes smaller;
+    for (int round = 0; round < 2; ++round) {
+        smaller.append(small());
+        larger.append(large());
+    }
+    const auto resultOf = [&](const char* whose, std::vector<Nanoseconds> FrameTimes::* times) {
+        const Nanoseconds mean = meanOf(larger.*times);
+        const Nanoseconds reference = meanOf(smaller.*times);
+        return Result{what + whose, sidesText(mean, reference), ratioOf(mean, reference), Bound::AtMost,
+                      target};
+    };
+    return {resultOf("", &FrameTimes::guiThread), resultOf(", with the worker", &FrameTimes::allThreads)};
+}
+
+} // namespace
+
+Results playingFrames() {
+    constexpr std::size_t ticks = 600;
+    Results results;
+    for (const std::string name : {"wsl2-regression", "encrypted-guest"}) {
+        const std::vector<Nanoseconds> frames = PlayedWindow(endlessly(name)).play(ticks).guiThread;
+        const Nanoseconds reference = timeToFillAndCopy();
+        const Nanoseconds mean = meanOf(frames);
+        const Nanoseconds slow = percentileOf(frames, 99);
+        results.push_back({"mean / fill and copy, " + name, sidesText(mean, reference),
+                           ratioOf(mean, reference), Bound::AtMost, 25});
+        results.push_back({"p99 / fill and copy, " + name, sidesText(slow, reference),
+                           ratioOf(slow, reference), Bound::AtMost, 50});
+    }
+    return results;
+}
+
+Results framesByPoolSize() {
+    const auto with = [](const char* pool) {
+        return [pool] {
+            return PlayedWindow(endlessly("encrypted-guest", {{"machine.pool", pool}})).play(ticksPerStretch);
+        };
+    };
+    return compareFrames("1 GiB pool / 64 MiB", with("1GiB"), with("64MiB"), 2);
+}
+
+Results framesByRunLength() {
+    // A run with an end, since the charts then show all of it; and slowly, so that a thousand stay few.
+    const auto after = [](std::uint64_t requests) {
+        const Scenario scenario = listingOf(requests + 1000);
+        return [scenario, start = simulate(scenario).requests.at(requests).end] {
+            PlayedWindow window(scenario, start);
+            window.playback().setSpeed(0.1);
+            return window.play(ticksPerStretch);
+        };
+    };
+    return compareFrames("after 1,000,000 requests / 1,000", after(1'000'000), after(1000), 1.5);
+}
+
+Results endlessWindow() {
+    const Bytes before = heapInUse();
+    PlayedWindow window(endlessly("pool-exhausted"));
+    window.playback().setSpeed(100);
+    const auto peakUntil = [&](std::uint64_t requests) {
+        Bytes peak;
+        while (window.playback().frame()->instant.totals.requests < requests) {
+            window.play(10);
+            peak = std::max(peak, heapInUse() - before);
+        }
+        return peak;
+    };
+    const Bytes early = peakUntil(5'000'000);
+    const Bytes late = peakUntil(10'000'000);
+    return {{"peak heap by 10 million requests / by 5", formatBytes(late) + " / " + formatBytes(early),
+             static_cast<double>(late.count()) / static_cast<double>(early.count()), Bound::AtMost, 1.02}};
+}
+
+} // namespace bouncescope::bench
