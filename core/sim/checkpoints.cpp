@@ -9,7 +9,19 @@ constexpr Bytes checkpointBudget = 64_MiB;
 
 } // namespace
 
+Checkpoint::Checkpoint(Simulation simulation)
+    : rest_(std::move(simulation)), lanes_(rest_.exchangeLanes({})) {}
+
+Simulation Checkpoint::resume() const {
+    Simulation simulation = rest_;
+    simulation.exchangeLanes(lanes_.unpack());
+    return simulation;
+}
+
 Checkpoints::Checkpoints(const Simulation& start) {
+    // A large state takes long to put away, which must stay a small share of the work.
+    constexpr Bytes statePerStep = 8_B;
+    spacing_ = std::max(spacing_, start.footprint() / statePerStep);
     add(start);
 }
 
@@ -18,8 +30,8 @@ std::uint64_t Checkpoints::stepsUntilDue(const Simulation& simulation) const {
 }
 
 void Checkpoints::add(const Simulation& simulation) {
-    copies_.push_back(std::make_shared<const Simulation>(simulation));
-    footprint_ += simulation.footprint();
+    copies_.push_back(std::make_shared<const Checkpoint>(simulation));
+    footprint_ += last().footprint();
     if (copies_.size() > mostCheckpoints || (footprint_ > checkpointBudget && copies_.size() > 2)) {
         for (std::size_t kept = 1; kept * 2 < copies_.size(); ++kept) {
             copies_[kept] = copies_[kept * 2];
@@ -44,14 +56,14 @@ void Checkpoints::measure() {
     }
 }
 
-const Simulation& Checkpoints::lastBy(Nanoseconds time) const {
+const Checkpoint& Checkpoints::lastBy(Nanoseconds time) const {
     return **std::prev(
-        std::ranges::upper_bound(copies_.begin() + 1, copies_.end(), time, {}, &Simulation::now));
+        std::ranges::upper_bound(copies_.begin() + 1, copies_.end(), time, {}, &Checkpoint::now));
 }
 
-const Simulation& Checkpoints::lastBefore(RequestId id) const {
+const Checkpoint& Checkpoints::lastBefore(RequestId id) const {
     return **std::prev(
-        std::ranges::upper_bound(copies_.begin() + 1, copies_.end(), id, {}, &Simulation::nextRequest));
+        std::ranges::upper_bound(copies_.begin() + 1, copies_.end(), id, {}, &Checkpoint::nextRequest));
 }
 
 } // namespace bouncescope

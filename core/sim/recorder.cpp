@@ -79,13 +79,13 @@ void Recorder::branch(const Scenario& edited) {
     if (redoFrom <= state.simulation.now() ||
         (redoFrom != never && state.simulation.ending() != Ending::Running)) {
         state.checkpoints.dropFrom(redoFrom);
-        const Simulation& checkpoint = state.checkpoints.last();
-        if (checkpoint.stepsTaken() == 0 || checkpoint.totals().requests < state.requests.held().first) {
+        const Checkpoint& checkpoint = state.checkpoints.last();
+        if (checkpoint.stepsTaken() == 0 || checkpoint.requestsEnded() < state.requests.held().first) {
             state_ = std::make_unique<State>(std::move(plan), state.history);
             return;
         }
-        state.simulation = checkpoint;
-        state.requests.truncate(checkpoint.totals().requests);
+        state.simulation = checkpoint.resume();
+        state.requests.truncate(checkpoint.requestsEnded());
         std::erase_if(state.log, [&](const LogLine& line) { return line.time > checkpoint.now(); });
         state.sharedLog.reset();
     } else if (redoFrom == Nanoseconds{0}) {

@@ -20,15 +20,15 @@ private:
 
 } // namespace
 
-Simulation SimulatedDetails::resume(const Simulation& checkpoint) const {
-    Simulation simulation = checkpoint;
+Simulation SimulatedDetails::resume(const Checkpoint& checkpoint) const {
+    Simulation simulation = checkpoint.resume();
     simulation.adopt(plan_);
     return simulation;
 }
 
 Instant SimulatedDetails::instantAt(Nanoseconds time) const {
     time = std::clamp(time, Nanoseconds{0}, plan_->scenario.until.value_or(latestTime));
-    const Simulation& checkpoint = checkpoints_.lastBy(time);
+    const Checkpoint& checkpoint = checkpoints_.lastBy(time);
     const std::scoped_lock lock(head_->mutex);
     auto& simulation = head_->simulation;
     if (!simulation || simulation->now() > time || simulation->now() < checkpoint.now()) {
@@ -40,7 +40,7 @@ Instant SimulatedDetails::instantAt(Nanoseconds time) const {
 }
 
 Simulation SimulatedDetails::resumeBefore(RequestId id) const {
-    const Simulation& checkpoint = checkpoints_.lastBefore(id);
+    const Checkpoint& checkpoint = checkpoints_.lastBefore(id);
     const std::scoped_lock lock(head_->mutex);
     const auto& head = head_->simulation;
     return head && head->nextRequest() <= id && head->now() > checkpoint.now() ? *head : resume(checkpoint);

@@ -28,7 +28,7 @@ public:
                         const std::function<bool(const RequestDetail&)>& visit) const override;
 
 private:
-    [[nodiscard]] Simulation resume(const Simulation& checkpoint) const;
+    [[nodiscard]] Simulation resume(const Checkpoint& checkpoint) const;
     [[nodiscard]] Simulation resumeBefore(RequestId id) const;
 
     std::shared_ptr<const Plan> plan_;

@@ -50,21 +50,35 @@ bool Simulation::advance(Nanoseconds time, std::uint64_t budget, SimulationObser
             guest_.dma.grow();
             guest_.areaLocks.resize(guest_.dma.pool().areas().size());
         } else {
-            std::ranges::pop_heap(agenda_, std::greater{});
-            const LaneIndex lane = agenda_.back().lane;
-            agenda_.pop_back();
-            // Steps that take no time follow each other without a trip through the agenda.
-            Nanoseconds due = now_;
-            for (; due == now_ && ending_ == Ending::Running; ++stepsTaken_) {
-                due = runStep(guest_.lanes[lane]);
-            }
-            if (due != never) {
-                schedule(lane, due);
-            }
+            runFirstLane(std::min(time, change - Nanoseconds{1}), stopAt);
         }
         settle();
     }
     return true;
+}
+
+void Simulation::runFirstLane(Nanoseconds until, std::uint64_t stopAt) {
+    std::ranges::pop_heap(agenda_, std::greater{});
+    const LaneIndex lane = agenda_.back().lane;
+    agenda_.pop_back();
+    Nanoseconds due = now_;
+    while (true) {
+        for (; due == now_ && ending_ == Ending::Running; ++stepsTaken_) {
+            due = runStep(guest_.lanes[lane]);
+        }
+        // While nothing else is due sooner, the lane goes on without a trip through the agenda.
+        const bool staysFirst =
+            due <= until && due < guest_.growsAt && (agenda_.empty() || Wakeup{due, lane} < agenda_.front());
+        const bool mustSettle = tasksLeft_ == 0 || draining_ != Draining::No || ending_ != Ending::Running;
+        if (!staysFirst || mustSettle || stepsTaken_ >= stopAt) {
+            break;
+        }
+        now_ = due;
+        ++stepsTaken_;
+    }
+    if (due != never) {
+        schedule(lane, due);
+    }
 }
 
 void Simulation::remark(std::string text, bool fromKernel) {

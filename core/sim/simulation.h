@@ -2,6 +2,8 @@
 
 #include "core/sim/guest.h"
 
+#include <utility>
+
 namespace bouncescope {
 
 class SimulationObserver {
@@ -37,6 +39,10 @@ public:
     [[nodiscard]] std::optional<RequestDetail> requestInFlight(RequestId id) const;
     /// The memory that a copy takes, roughly.
     [[nodiscard]] Bytes footprint() const;
+    /// For a Checkpoint, which keeps them apart. Without its lanes a simulation cannot advance.
+    std::vector<Lane> exchangeLanes(std::vector<Lane> lanes) {
+        return std::exchange(guest_.lanes, std::move(lanes));
+    }
 
 private:
     struct Wakeup {
@@ -48,6 +54,7 @@ private:
 
     // simulation.cpp: time, changes, restarts and the end.
     void schedule(LaneIndex lane, Nanoseconds time);
+    void runFirstLane(Nanoseconds until, std::uint64_t stopAt);
     [[nodiscard]] Nanoseconds nextChangeTime() const;
     void applyChange();
     void startTasks();

@@ -3,6 +3,7 @@
 #include "core/scenario/changes.h"
 #include "core/scenario/scenario_file.h"
 #include "core/scenario/settings.h"
+#include "core/sim/checkpoints.h"
 #include "core/sim/recorder.h"
 #include "core/sim/simulation.h"
 #include "tests/support/suite.h"
@@ -147,6 +148,20 @@ private slots:
         QCOMPARE(bounded.totals, whole.totals);
         QVERIFY(std::abs(toSeconds(summarize(bounded).latency.p99) / toSeconds(summarize(whole).latency.p99) -
                          1) < 0.01);
+    }
+
+    void aCheckpointIsSmallAndLosesNothing() {
+        Simulation played(std::make_shared<const Plan>(loadScenario("pool-exhausted")));
+        SimulationObserver nobody;
+        QVERIFY(played.advance(span / 2, ~0U, nobody));
+        const Checkpoint checkpoint(played);
+        QVERIFY(checkpoint.footprint() * 3 < played.footprint());
+        Simulation resumed = checkpoint.resume();
+        for (RequestId id = 1; id < played.nextRequest(); ++id) {
+            QCOMPARE(resumed.requestInFlight(id), played.requestInFlight(id));
+        }
+        QVERIFY(played.advance(span, ~0U, nobody) && resumed.advance(span, ~0U, nobody));
+        QCOMPARE(resumed.instant(), played.instant());
     }
 
     void whatCannotBeRunIsRefused() {
