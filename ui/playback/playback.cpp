@@ -59,8 +59,9 @@ void Playback::pause() {
 }
 
 void Playback::setHidden(bool hidden) {
-    hidden_ = hidden;
-    setPlaying(playing_);
+    if (std::exchange(hidden_, hidden) != hidden) {
+        setPlaying(playing_);
+    }
 }
 
 void Playback::setMode(Mode mode) {

@@ -9,6 +9,7 @@
 #include <QStatusBar>
 #include <QToolBar>
 #include <QUrl>
+#include <QWindow>
 
 namespace bouncescope {
 namespace {
@@ -71,7 +72,18 @@ bool MainWindow::event(QEvent* event) {
     if (event->type() == QEvent::Show || event->type() == QEvent::Hide) {
         session_.playback.setHidden(event->type() == QEvent::Hide);
     }
+    if (event->type() == QEvent::Show && windowHandle() != nullptr) {
+        windowHandle()->installEventFilter(this);
+    }
     return QMainWindow::event(event);
+}
+
+bool MainWindow::eventFilter(QObject* watched, QEvent* event) {
+    // On another workspace, or minimised under Wayland, the widget gets no Hide event.
+    if (event->type() == QEvent::Expose && watched == windowHandle()) {
+        session_.playback.setHidden(!isVisible() || !windowHandle()->isExposed());
+    }
+    return QMainWindow::eventFilter(watched, event);
 }
 
 bool MainWindow::focusNextPrevChild(bool next) {
