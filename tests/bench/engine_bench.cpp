@@ -81,7 +81,7 @@ Results memoryPerRequest() {
 }
 
 Results seeking() {
-    constexpr int seeks = 300;
+    constexpr int seeks = 200;
     constexpr std::uint32_t places = 1'000'000;
     Results results;
     for (const auto& [name, scenario] : runsOf(millionRequests)) {
@@ -100,7 +100,7 @@ Results seeking() {
 }
 
 Results sweeping() {
-    const Scenario base = listingOf(millionRequests / 100);
+    const Scenario base = listingOf(millionRequests / 50);
     const std::vector axes{parseSweepAxis("machine.kernel", "all"),
                            parseSweepAxis("mount.msize", "8KiB..256KiB")};
     const auto on = [&](unsigned threads) {
@@ -113,7 +113,7 @@ Results sweeping() {
 
 Results endlessEngine() {
     const Bytes before = heapInUse();
-    Recorder recorder(editedScenario(loadScenario("pool-exhausted"), {{"run.loop", "true"}}));
+    Recorder recorder(endlessFailures());
     // Checkpoints are thinned now and then, so the peaks are what must stay level.
     const auto peakUntil = [&](std::uint64_t requests) {
         Bytes peak;

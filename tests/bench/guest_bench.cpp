@@ -1,4 +1,6 @@
 #include "core/base/input_file.h"
+#include "core/import/trace/trace_file.h"
+#include "core/import/trace/trace_run.h"
 #include "core/sim/recorder.h"
 #include "tests/bench/benchmarks.h"
 #include "tests/bench/measuring.h"
@@ -21,15 +23,25 @@ struct GuestWorkload {
 std::vector<GuestWorkload> guestWorkloads() {
     return {{"ls", {"ls-none", "--entries", "1000"}, {{"workload.kind", "ls"}, {"workload.entries", "1000"}}},
             {"read",
-             {"read", "--workload", "dd if=/mnt/data of=/dev/null bs=1M count=256"},
-             {{"workload.kind", "read"}, {"workload.size", "256MiB"}, {"workload.block", "1MiB"}}},
+             {"read", "--workload", "dd if=/mnt/data of=/dev/null bs=1M count=32"},
+             {{"workload.kind", "read"}, {"workload.size", "32MiB"}, {"workload.block", "1MiB"}}},
             {"write",
-             {"write", "--workload", "dd if=/dev/zero of=/mnt/new bs=64k count=1024"},
-             {{"workload.kind", "write"}, {"workload.size", "64MiB"}, {"workload.block", "64KiB"}}}};
+             {"write", "--workload", "dd if=/dev/zero of=/mnt/new bs=64k count=512"},
+             {{"workload.kind", "write"}, {"workload.size", "32MiB"}, {"workload.block", "64KiB"}}}};
 }
 
 QString recordingFolder(const QString& name) {
     return BOUNCESCOPE_RECORDINGS "/" + name;
+}
+
+/// The folder of a real trace of `ls -l`. It is only input, so one from an earlier run will do.
+QString listingTrace(int entries) {
+    QString folder = recordingFolder(QString("trace-%1").arg(entries));
+    if (!QFileInfo::exists(folder + "/trace.dat")) {
+        runToEnd(BOUNCESCOPE_RECORD, {"ls-none", "--entries", QString::number(entries), "--trace-dat",
+                                      "--timeout", "900", "-o", folder});
+    }
+    return folder;
 }
 
 Scenario machineOf(const nlohmann::json& meta) {
@@ -62,7 +74,29 @@ Results againstTheGuest() {
 }
 
 Results traceImport() {
-    return {};
+    const QString shorter = listingTrace(500);
+    const QString longer = listingTrace(5000);
+    std::vector<Nanoseconds> ours;
+    std::vector<Nanoseconds> theirs;
+    for (int round = 0; round < 9; ++round) {
+        ours.push_back(runToEnd(BOUNCESCOPE_PROGRAM, {"trace", longer + "/trace.dat"}));
+        theirs.push_back(runToEnd("trace-cmd", {"report", "-i", longer + "/trace.dat"}));
+    }
+    const Nanoseconds time = percentileOf(ours, 50);
+    const Nanoseconds reference = percentileOf(theirs, 50);
+    Results results{{"bouncescope trace / trace-cmd report", sidesText(time, reference),
+                     ratioOf(time, reference), Bound::AtMost, 1}};
+    for (const std::string file : {"trace.dat", "trace.txt.gz"}) {
+        const auto importing = [&](const QString& folder) {
+            return [path = folder.toStdString() + "/" + file] {
+                benchmark::DoNotOptimize(runOf(loadTrace(path)).end);
+            };
+        };
+        const auto times = timeInTurn({importing(longer), importing(shorter)}, Clock::Wall);
+        results.push_back({"ten times the size, " + file, sidesText(times[0], times[1]),
+                           ratioOf(times[0], times[1]), Bound::AtMost, 11});
+    }
+    return results;
 }
 
 } // namespace bouncescope::bench

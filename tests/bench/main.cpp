@@ -91,6 +91,8 @@ int main(int argc, char** argv) {
     int onlyTheName = 1;
     benchmark::Initialize(&onlyTheName, argv);
     qputenv("QT_QPA_PLATFORM", "offscreen");
+    // The offscreen platform warns of all that it lacks.
+    qputenv("QT_LOGGING_RULES", "default.warning=false");
     const QApplication application(onlyTheName, argv);
     applyTheme(Theme::dark());
     return bench::runBenchmarks(names);

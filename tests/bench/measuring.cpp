@@ -60,7 +60,9 @@ Bytes heapInUse() {
 }
 
 std::vector<Nanoseconds> timeInTurn(const std::vector<std::function<void()>>& sides, Clock clock) {
-    constexpr int rounds = 9;
+    constexpr int fewestRounds = 3;
+    constexpr int mostRounds = 9;
+    constexpr std::chrono::seconds patience{15};
     constexpr double secondsEach = 0.2;
     benchmark::ClearRegisteredBenchmarks();
     for (std::size_t side = 0; side < sides.size(); ++side) {
@@ -74,7 +76,9 @@ std::vector<Nanoseconds> timeInTurn(const std::vector<std::function<void()>>& si
             ->UseRealTime();
     }
     TimeCollector collector(clock);
-    for (int round = 0; round < rounds; ++round) {
+    const auto enoughAt = std::chrono::steady_clock::now() + patience;
+    for (int round = 0; round < (std::chrono::steady_clock::now() < enoughAt ? mostRounds : fewestRounds);
+         ++round) {
         benchmark::RunSpecifiedBenchmarks(&collector);
     }
     std::vector<Nanoseconds> medians(sides.size());
@@ -119,6 +123,11 @@ Scenario editedScenario(Scenario scenario, const std::vector<Assignment>& settin
         applySetting(scenario, assignment);
     }
     return scenario;
+}
+
+Scenario endlessFailures() {
+    return editedScenario(loadScenario("pool-exhausted"),
+                          {{"run.loop", "true"}, {"workload.block", "8KiB"}, {"workload.depth", "128"}});
 }
 
 Scenario listingOf(std::uint64_t requests) {

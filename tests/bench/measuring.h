@@ -31,6 +31,8 @@ double ratioOf(Nanoseconds time, Nanoseconds reference);
 std::string sidesText(Nanoseconds time, Nanoseconds reference);
 
 Scenario editedScenario(Scenario scenario, const std::vector<Assignment>& settings);
+/// `pool-exhausted` in a loop of small requests, which fills the history and the kernel log soon.
+Scenario endlessFailures();
 /// `wsl2-ls` with a directory so large that listing it takes at least this many requests.
 Scenario listingOf(std::uint64_t requests);
 

@@ -58,9 +58,15 @@ Results compareFrames(const std::string& what, const std::function<FrameTimes()>
 
 Results playingFrames() {
     constexpr std::size_t ticks = 600;
+    // The last holds up to 65,536 separate runs of slots.
+    const std::vector<std::pair<std::string, Scenario>> cases{
+        {"wsl2-regression", endlessly("wsl2-regression")},
+        {"encrypted-guest", endlessly("encrypted-guest")},
+        {"a crowded pool",
+         endlessly("lock-contention", {{"machine.pool", "1GiB"}, {"workload.depth", "128"}})}};
     Results results;
-    for (const std::string name : {"wsl2-regression", "encrypted-guest"}) {
-        const std::vector<Nanoseconds> frames = PlayedWindow(endlessly(name)).play(ticks).guiThread;
+    for (const auto& [name, scenario] : cases) {
+        const std::vector<Nanoseconds> frames = PlayedWindow(scenario).play(ticks).guiThread;
         const Nanoseconds reference = timeToFillAndCopy();
         const Nanoseconds mean = meanOf(frames);
         const Nanoseconds slow = percentileOf(frames, 99);
@@ -84,10 +90,10 @@ Results framesByPoolSize() {
 Results framesByRunLength() {
     // A run with an end, since the charts then show all of it; and slowly, so that a thousand stay few.
     const auto after = [](std::uint64_t requests) {
-        const Scenario scenario = listingOf(requests + 1000);
+        const Scenario scenario = listingOf(requests + 300);
         return [scenario, start = simulate(scenario).requests.at(requests).end] {
             PlayedWindow window(scenario, start);
-            window.playback().setSpeed(0.1);
+            window.playback().setSpeed(0.03);
             return window.play(ticksPerStretch);
         };
     };
@@ -96,7 +102,7 @@ Results framesByRunLength() {
 
 Results endlessWindow() {
     const Bytes before = heapInUse();
-    PlayedWindow window(endlessly("pool-exhausted"));
+    PlayedWindow window(endlessFailures());
     window.playback().setSpeed(100);
     const auto peakUntil = [&](std::uint64_t requests) {
         Bytes peak;
