@@ -53,6 +53,10 @@ void Playback::play() {
 
 void Playback::pause() {
     if (playing_) {
+        // At a high speed the time last ordered can be seconds of work beyond what is shown.
+        if (order_.mayFallShort && !isSettled()) {
+            order_.time = frame_->time();
+        }
         setPlaying(false);
         post();
     }

@@ -102,6 +102,25 @@ private slots:
         QTRY_VERIFY(session.playback.playhead() > *scenario.until);
     }
 
+    void pausingStaysAtTheInstantShown() {
+        Session session;
+        Playback& playback = session.playback;
+        session.experiment.open(loopingListing());
+        playback.waitUntilSettled();
+        playback.setSpeed(100);
+        playback.play();
+        std::optional<Nanoseconds> shown;
+        connect(playback.findChild<QTimer*>("ticker"), &QTimer::timeout, this, [&] {
+            if (playback.playhead() > playback.frame()->time()) {
+                shown = playback.frame()->time();
+                playback.pause();
+            }
+        });
+        QTRY_VERIFY(shown);
+        playback.waitUntilSettled();
+        QCOMPARE(playback.frame()->time(), *shown);
+    }
+
     void nothingTicksWhilePausedOrHidden() {
         Session session;
         session.experiment.open(loopingListing());
