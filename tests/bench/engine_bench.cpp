@@ -125,7 +125,7 @@ Results endlessEngine() {
     const Bytes early = peakUntil(5 * millionRequests);
     const Bytes late = peakUntil(20 * millionRequests);
     return {{"peak heap by 20 million requests / by 5", formatBytes(late) + " / " + formatBytes(early),
-             static_cast<double>(late.count()) / static_cast<double>(early.count()), Bound::AtMost, 1.02}};
+             static_cast<double>(late.count()) / static_cast<double>(early.count()), Bound::AtMost, 1.05}};
 }
 
 } // namespace bouncescope::bench

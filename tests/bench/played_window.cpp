@@ -47,7 +47,6 @@ FrameTimes PlayedWindow::play(std::size_t ticks) {
     });
     QObject::connect(&playback(), &Playback::stateChanged, &loop, &QEventLoop::quit);
     loop.exec();
-    playback().pause();
     if (times.guiThread.size() < ticks) {
         throw std::runtime_error("the window stopped playing");
     }

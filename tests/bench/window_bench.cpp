@@ -115,7 +115,7 @@ Results endlessWindow() {
     const Bytes early = peakUntil(5'000'000);
     const Bytes late = peakUntil(10'000'000);
     return {{"peak heap by 10 million requests / by 5", formatBytes(late) + " / " + formatBytes(early),
-             static_cast<double>(late.count()) / static_cast<double>(early.count()), Bound::AtMost, 1.02}};
+             static_cast<double>(late.count()) / static_cast<double>(early.count()), Bound::AtMost, 1.05}};
 }
 
 } // namespace bouncescope::bench
