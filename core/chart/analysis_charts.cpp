@@ -146,7 +146,7 @@ Chart comparisonChart(const Comparison& comparison) {
                 {.x = x,
                  .y = static_cast<double>(measured->elapsed.count()),
                  .error = static_cast<double>(measured->deviation.count()),
-                 .label = formatTime(measured->elapsed) + " ± " + formatTime(measured->deviation)});
+                 .label = formatTime(measured->elapsed)});
         }
     }
     chart.series.push_back(std::move(ours));

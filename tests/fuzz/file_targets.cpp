@@ -2,7 +2,13 @@
 #include "core/diagnosis/diagnose_file.h"
 #include "core/diagnosis/reproduction.h"
 #include "core/import/ops/replay.h"
+#include "core/import/trace/trace_file.h"
+#include "core/import/trace/trace_run.h"
+#include "core/lesson/lesson_file.h"
+#include "core/lesson/markdown.h"
 #include "core/report/diagnosis_report.h"
+#include "core/report/run_json.h"
+#include "core/report/run_text.h"
 #include "core/scenario/scenario_file.h"
 #include "tests/fuzz/fuzz_target.h"
 
@@ -29,8 +35,24 @@ void kernelLog(std::string_view input) {
     }
 }
 
-const bool logTargetRegistered = registerTarget("log", kernelLog);
-const bool fileTargetsRegistered = registerTarget("ops", callTable);
+void traceText(std::string_view input) {
+    const Run run = runOf(std::make_shared<const Trace>(readTraceText(input, "fuzz")));
+    require(!runText(run).empty() && toJson(summarize(run))["basis"] == "measured", "a trace is measured");
+    require(run.details->instantAt(run.end / 2).totals.requests <= run.totals.requests, "totals only grow");
+    run.details->forEachRequest({}, run.end, [](const RequestDetail& request) {
+        require(request.record.latency.count() >= 0, "a request ends after it starts");
+        return true;
+    });
+}
+
+void lessonFile(std::string_view input) {
+    require(markdownToHtml(input).find("<script") == std::string::npos, "a lesson's text stays text");
+    InputFile file("fuzz", input, largestLessonFile);
+    require(!parseLesson(file.readAll(), file.name()).steps.empty(), "a lesson has steps");
+}
+
+const bool fileTargetsRegistered = registerTarget("ops", callTable) && registerTarget("trace", traceText) &&
+                                   registerTarget("lesson", lessonFile) && registerTarget("log", kernelLog);
 
 } // namespace
 } // namespace bouncescope::fuzz
