@@ -166,15 +166,19 @@ std::string swiotlbOptionText(const SwiotlbChoice& choice) {
     return parts.empty() ? "" : fmt::format("swiotlb={}", fmt::join(parts, ","));
 }
 
-std::string withSwiotlb(std::string_view text, const SwiotlbChoice& choice) {
-    const std::string option = swiotlbOptionText(choice);
+std::string withSwiotlb(std::string_view text, const SwiotlbChoice& choice, bool kernelHasAreas) {
+    const bool apart = !kernelHasAreas && choice.areas && choice.mode != ForceMode::Default;
+    const std::string option = apart ? swiotlbOptionText({choice.slotCount, choice.areas}) + ' ' +
+                                           swiotlbOptionText({.mode = choice.mode})
+                                     : swiotlbOptionText(choice);
     const auto words = commandLineWords(text);
     const std::size_t kernelCount = kernelWords(text).size();
     std::vector<std::string_view> kept;
     bool placed = option.empty();
     for (std::size_t i = 0; i <= words.size(); ++i) {
         const bool isOption = i < kernelCount && parameterOf(words[i]).name == "swiotlb";
-        if (!placed && (isOption || i == kernelCount)) {
+        // An open quote would swallow whatever is put after it.
+        if (!placed && (isOption || i == kernelCount || std::ranges::count(words[i], '"') % 2 != 0)) {
             kept.emplace_back(option);
             placed = true;
         }

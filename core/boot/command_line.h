@@ -53,7 +53,8 @@ struct SwiotlbChoice {
 SwiotlbChoice swiotlbChoiceOf(std::string_view text);
 /// "swiotlb=65536,4,force", or nothing if the choice is all defaults.
 std::string swiotlbOptionText(const SwiotlbChoice& choice);
-/// Replaces every `swiotlb=` option by one, and leaves the other words alone.
-std::string withSwiotlb(std::string_view text, const SwiotlbChoice& choice);
+/// Replaces every `swiotlb=` option by one, and leaves the other words alone. A kernel without areas
+/// would lose whatever follows their count, so there the mode gets an option of its own.
+std::string withSwiotlb(std::string_view text, const SwiotlbChoice& choice, bool kernelHasAreas = true);
 
 } // namespace bouncescope

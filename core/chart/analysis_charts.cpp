@@ -142,11 +142,10 @@ Chart comparisonChart(const Comparison& comparison) {
                                .label = formatTime(compared.run.end)});
         if (const auto& measured = compared.measurement) {
             theirs.name = measured->source + " (measured, ± σ)";
-            theirs.points.push_back(
-                {.x = x,
-                 .y = static_cast<double>(measured->elapsed.count()),
-                 .error = static_cast<double>(measured->deviation.count()),
-                 .label = formatTime(measured->elapsed)});
+            theirs.points.push_back({.x = x,
+                                     .y = static_cast<double>(measured->elapsed.count()),
+                                     .error = static_cast<double>(measured->deviation.count()),
+                                     .label = formatTime(measured->elapsed)});
         }
     }
     chart.series.push_back(std::move(ours));

@@ -67,7 +67,9 @@ Setting swiotlbPart(SettingBuilder builder, Read read, Write write) {
         [write](const Setting& row, Scenario& scenario, std::size_t, std::string_view text) {
             SwiotlbChoice choice = swiotlbChoiceOf(scenario.machine.cmdline);
             write(row, choice, text);
-            scenario.machine.cmdline = withSwiotlb(scenario.machine.cmdline, choice);
+            const bool hasAreas = findKernel(scenario.machine.kernel).hasAreas;
+            findSetting("machine.cmdline")
+                .write(scenario, 0, withSwiotlb(scenario.machine.cmdline, choice, hasAreas));
         });
 }
 

@@ -104,6 +104,8 @@ private slots:
                  R"(a="x y" swiotlb=256,2,force b -- c)");
         QCOMPARE(withSwiotlb("a -- c", {std::nullopt, 4}), "a swiotlb=,4 -- c");
         QCOMPARE(withSwiotlb("a swiotlb=force", {}), "a");
+        QCOMPARE(withSwiotlb("a b=\"c", {.mode = ForceMode::Force}), "a swiotlb=force b=\"c");
+        QCOMPARE(withSwiotlb("", {256, 2, ForceMode::Force}, false), "swiotlb=256,2 swiotlb=force");
     }
 };
 
