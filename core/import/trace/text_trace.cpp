@@ -22,6 +22,30 @@ std::optional<std::uint64_t> countFollowing(std::string_view text, std::string_v
     return tryCount(text.substr(0, text.find_first_not_of("0123456789")));
 }
 
+bool mayBeDecorated(std::string_view line) {
+    return std::ranges::any_of(std::array{'\x1b', '\xc2', '\0'},
+                               [line](char sign) { return line.find(sign) != std::string_view::npos; });
+}
+
+/// Undoes what a terminal or a mail program adds: colour codes, NULs and no-break spaces.
+std::string withoutDecoration(std::string_view line) {
+    constexpr std::string_view noBreakSpace = "\xc2\xa0";
+    std::string plain;
+    while (!line.empty()) {
+        std::size_t length = 1;
+        if (line.starts_with("\x1b[")) {
+            length = std::min(line.find_first_not_of("0123456789;", 2), line.size() - 1) + 1;
+        } else if (line.starts_with(noBreakSpace)) {
+            length = noBreakSpace.size();
+            plain += ' ';
+        } else if (line.front() != '\0') {
+            plain += line.front();
+        }
+        line.remove_prefix(length);
+    }
+    return plain;
+}
+
 class TextTraceReader {
 public:
     TextTraceReader(InputFile& file, TraceAssembler& assembler)
@@ -65,6 +89,11 @@ private:
     void readLine(std::string_view line) {
         TraceEvent event;
         LineReading reading = line.starts_with('#') ? LineReading::NotAnEvent : readEventLine(line, event);
+        // Only a line that gave nothing pays for a second look.
+        if (event.kind == TraceEventKind::Other && mayBeDecorated(line)) {
+            event = {};
+            reading = line.starts_with('#') ? reading : readEventLine(withoutDecoration(line), event);
+        }
         // A cut in a return's address would leave a valid, wrong one.
         if (!file_.lineEnded() && event.kind == TraceEventKind::MapReturn) {
             reading = LineReading::Damaged;

@@ -59,7 +59,9 @@ bool Trace::allForced() const {
 }
 
 SlotCount Trace::poolSlots() const {
-    return machine.slotCount.value_or(slotsSeen > 0 ? std::bit_ceil(std::max(slotsSeen, segmentSlots)) : 0);
+    return machine.slotCount.value_or(poolBase.value_or(Address{}).value > 0 || slotsSeen > 0
+                                          ? std::bit_ceil(std::max(slotsSeen, segmentSlots))
+                                          : 0);
 }
 
 } // namespace bouncescope

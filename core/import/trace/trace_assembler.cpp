@@ -187,7 +187,7 @@ void TraceAssembler::leaveMap(const TraceEvent& event) {
 void TraceAssembler::copy(const TraceEvent& event) {
     const bool inward = event.direction == Direction::ToDevice;
     // The first copy follows the search at once, but other CPUs can overtake the return.
-    if (inward && !SlotOwners::isMapping(ownerAt(event.address))) {
+    if (inward && event.address != failedMapAddress && !SlotOwners::isMapping(ownerAt(event.address))) {
         std::vector<Call>& calls = taskOf(event).calls;
         if (!calls.empty() && calls.back().entered && !calls.back().granted &&
             trace_.mappings[calls.back().mapping].need.size.count() == event.size) {

@@ -65,6 +65,9 @@ std::vector<std::string> traceNotes(const Trace& trace) {
     add(trace.failedMappings() > 0,
         "The bounced mappings include the failed ones, as the kernel's tracepoint "
         "does. A failure's cause is inferred from the slots then in use.");
+    add(trace.failedMappings() > 0 && !trace.machine.usedAtStart && trace.startsMidRun(),
+        "Slots taken before the trace are not all known, so a pool that looks fragmented may have been "
+        "exhausted.");
     add(trace.slotsSeen > 0 && !trace.machine.slotCount,
         fmt::format("The trace does not give the pool's size; {} hold all that it shows.",
                     formatCountOf(trace.poolSlots(), "slot")));

@@ -94,6 +94,14 @@ private slots:
         QCOMPARE(event.address, 0x800U);
     }
 
+    void colourCodesAndNoBreakSpacesChangeNothing() {
+        const std::string plain = unpacked("stock.txt.gz");
+        QByteArray decorated = QByteArray::fromStdString(plain);
+        decorated.replace(" tag ", "\u00a0tag\u00a0")
+            .replace("swiotlb_bounced", "\x1b[01;31mswiotlb_bounced\x1b[m");
+        QCOMPARE(traceJson(runOfBytes(decorated.toStdString())).dump(), traceJson(runOfBytes(plain)).dump());
+    }
+
     void gapsAreReported_data() {
         QTest::addColumn<QByteArray>("text");
         QTest::addColumn<QString>("note");
