@@ -42,6 +42,7 @@ CommandAction defineTrace(CLI::App& command) {
     command
         .add_option("FILE", arguments->file,
                     "ftrace text, trace-cmd report output or trace.dat (gzip too), a built-in name, or -")
+        ->type_name("TRACE")
         ->required();
     command.add_option("--csv", arguments->csv, "Write a row for each request; - for standard output")
         ->type_name("FILE");

@@ -36,7 +36,7 @@ std::string answerHtml(const ResolvedStep& step) {
 }
 
 std::string kernelLogHtml(const Run& run) {
-    constexpr std::size_t mostLines = 12;
+    constexpr std::size_t mostLines = 8;
     std::vector<std::string> lines;
     for (const LogLine& line : *run.log) {
         if (line.fromKernel) {

@@ -1,5 +1,6 @@
 #include "core/manual/completion.h"
 
+#include "core/import/trace/trace_file.h"
 #include "core/lesson/lesson_file.h"
 #include "core/scenario/scenario_file.h"
 #include "core/scenario/settings.h"
@@ -56,6 +57,9 @@ void offerValues(Completion& completion, const OptionDescription& option, const 
         for (const std::string& name : builtInScenarioNames()) {
             completion.candidates.push_back({name, loadScenario(name).title});
         }
+    }
+    if (takes("TRACE")) {
+        offerWords(completion, builtInTraceNames());
     }
     if (takes("LESSON")) {
         offerWords(completion, builtInLessonNames());

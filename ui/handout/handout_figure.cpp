@@ -11,7 +11,8 @@ Figure drawnFigure(const HandoutFigure& wanted) {
     if (wanted.name == "path") {
         source.request = scene.request;
         source.phase = scene.request ? lessonPhases.at(scene.phase) : "";
-    } else if (!isChart) {
+    } else if (!isChart && scene.time < scene.run->end) {
+        // At the end the pool is empty, and a page cannot play; the default is its most telling moment.
         source.playhead = scene.time;
     }
     Figure figure = runFigure(wanted.name, source);

@@ -54,6 +54,15 @@ void GlossaryLabel::focusInEvent(QFocusEvent* event) {
     }
 }
 
+void GlossaryLabel::paintEvent(QPaintEvent* event) {
+    // Qt's dotted line around the marked link is easy to miss.
+    if (hasFocus()) {
+        QPainter painter(this);
+        painter.fillRect(rect(), withAlpha(Theme::of(palette()).accent, 0.22));
+    }
+    QLabel::paintEvent(event);
+}
+
 GlossaryMention GlossaryCaption::leadingTerm() const {
     const auto mentions = glossaryMentions(text().toStdString());
     return !mentions.empty() && mentions.front().offset == 0 ? mentions.front() : GlossaryMention{};

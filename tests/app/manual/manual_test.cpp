@@ -14,9 +14,10 @@ class ManualTest : public QObject {
 private slots:
     void everyJsonFieldIsInTheManual_data() {
         QTest::addColumn<QString>("line");
-        for (const char* line : {"list", "list --settings", "boot", "run pool-exhausted",
-                                 "compare qemu-read --vs machine.kernel=6.1",
-                                 "sweep qemu-read --over machine.cpus=1,2", "lesson", "lesson 1"}) {
+        for (const char* line :
+             {"list", "list --settings", "boot", "run pool-exhausted",
+              "compare qemu-read --vs machine.kernel=6.1", "sweep qemu-read --over machine.cpus=1,2",
+              "lesson", "lesson 1", "trace real-ls", "trace real-ls --set machine.pool=1M"}) {
             QTest::newRow(line) << line;
         }
     }
@@ -24,9 +25,13 @@ private slots:
     void everyJsonFieldIsInTheManual() {
         QFETCH(QString, line);
         const QString manual = QString::fromUtf8(test::runProgram({"manual", "--markdown"}).out);
-        const QString fields = manual.section("\n### " + line.section(' ', 0, 0) + '\n', 1)
-                                   .section("\n#", 0, 0)
-                                   .section("| JSON field", 1);
+        const auto fieldsOf = [&manual](const QString& command) {
+            return manual.section("\n### " + command + '\n', 1)
+                .section("\n#", 0, 0)
+                .section("| JSON field", 1);
+        };
+        const QString fields =
+            fieldsOf(line.section(' ', 0, 0)) + (line.startsWith("trace") ? fieldsOf("run") : "");
         const nlohmann::json json = test::runProgram(line.split(' ') << "--json").json();
         QVERIFY(!json.empty());
         for (const auto& field : json.items()) {
