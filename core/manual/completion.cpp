@@ -65,7 +65,7 @@ void offerValues(Completion& completion, const OptionDescription& option, const 
         offerWords(completion, builtInLessonNames());
     }
     completion.takesFiles = takes("FILE") || takes("SCENARIO") || takes("TRACE") || takes("LOG") ||
-                            takes("LESSON") || takes("DIR") ||
+                            takes("LESSON") || takes("FOLDER") ||
                             (option.names.empty() && option.choices.empty());
 }
 

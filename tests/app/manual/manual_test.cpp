@@ -12,12 +12,19 @@ class ManualTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void theReferencePageIsCurrent() {
+        QVERIFY2(InputFile(test::sourcePath("docs/commands.md"), 1_MiB).readAll() ==
+                     test::runProgram({"manual", "--markdown"}).out.toStdString(),
+                 "run: bouncescope manual --markdown > docs/commands.md");
+    }
+
     void everyJsonFieldIsInTheManual_data() {
         QTest::addColumn<QString>("line");
         for (const char* line :
              {"list", "list --settings", "boot", "run pool-exhausted",
               "compare qemu-read --vs machine.kernel=6.1", "sweep qemu-read --over machine.cpus=1,2",
-              "lesson", "lesson 1", "trace real-ls", "trace real-ls --set machine.pool=1M"}) {
+              "lesson", "lesson 1", "diagnose -", "size oversized-mapping --seeds 1", "trace real-ls",
+              "trace real-ls --set machine.pool=1M"}) {
             QTest::newRow(line) << line;
         }
     }
@@ -32,7 +39,8 @@ private slots:
         };
         const QString fields =
             fieldsOf(line.section(' ', 0, 0)) + (line.startsWith("trace") ? fieldsOf("run") : "");
-        const nlohmann::json json = test::runProgram(line.split(' ') << "--json").json();
+        const nlohmann::json json =
+            test::runProgram(line.split(' ') << "--json", "software IO TLB: area num 2.\n").json();
         QVERIFY(!json.empty());
         for (const auto& field : json.items()) {
             const QRegularExpression row("\n\\| `[^`]*\\b" + QString::fromStdString(field.key()) + "\\b");
