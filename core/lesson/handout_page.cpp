@@ -1,6 +1,8 @@
 #include "core/export/markup.h"
 #include "core/lesson/handout.h"
 
+#include <fmt/format.h>
+
 namespace bouncescope {
 namespace {
 
@@ -28,7 +30,8 @@ std::string handoutPage(const Handout& handout,
         std::string(handoutHead) + "<title>" + escapedMarkup(handout.title) + "</title></head><body>\n";
     for (const HandoutPart& part : handout.parts) {
         const auto addBlock = [&](const std::string& look, const std::string& html) {
-            page += "<div class=\"" + look + (part.staysWithNext ? " stays" : "") + "\">" + html + "</div>\n";
+            page +=
+                fmt::format("<div class=\"{}{}\">{}</div>\n", look, part.staysWithNext ? " stays" : "", html);
         };
         switch (part.look) {
         case HandoutPart::Look::Text:

@@ -29,7 +29,7 @@ void addWrittenParts(ManualSection& section, ManualNode written) {
     if (const toml::array* rows = written["items"].as_array()) {
         ManualSection::List list{.heading = written["heading"].value_or<std::string>("JSON field")};
         for (const toml::node& row : *rows) {
-            const auto cells = manualTexts(ManualNode(row));
+            const auto cells = manualTexts(ManualNode(&row));
             list.items.push_back({cells.at(0), cells.at(1)});
         }
         section.lists.push_back(std::move(list));
@@ -107,7 +107,7 @@ std::vector<ManualSection> manualOf(std::span<const CommandDescription> commands
         for (const toml::table* table : input.tables(input.root(), key, 100)) {
             sections.push_back({.title = (*table)["title"].value<std::string>().value(),
                                 .code = manualTexts((*table)["code"])});
-            addWrittenParts(sections.back(), ManualNode(*table));
+            addWrittenParts(sections.back(), ManualNode(table));
         }
     };
 

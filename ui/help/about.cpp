@@ -1,6 +1,7 @@
 #include "ui/help/about.h"
 
 #include "core/base/resources.h"
+#include "ui/theme/theme.h"
 #include "ui/widgets/labels.h"
 
 #include <QAbstractButton>
@@ -13,8 +14,7 @@
 namespace bouncescope {
 
 QIcon programIcon() {
-    const std::string_view drawing = findResource("desktop/bouncescope.svg").value();
-    QSvgRenderer renderer(QByteArray(drawing.data(), std::ssize(drawing)));
+    QSvgRenderer renderer(toQt(findResource("desktop/bouncescope.svg").value()).toUtf8());
     QIcon icon;
     for (const int side : {16, 32, 48, 64, 128}) {
         QPixmap pixmap(side, side);
