@@ -92,6 +92,12 @@ const KernelMessage* BootEvidence::signOfPool() const {
     return nullptr;
 }
 
+bool BootEvidence::poolFellShort() const {
+    const KernelMessage* range = fact(Kind::PoolRange);
+    return facts.contains(Kind::PoolHalved) || facts.contains(Kind::PoolCut) ||
+           (range != nullptr && range->poolSlots < swiotlbChoiceOf(commandLineText()).slotCount);
+}
+
 std::uint64_t BootEvidence::failureCount() const {
     std::uint64_t count = suppressed;
     for (const auto& [cause, group] : failures) {

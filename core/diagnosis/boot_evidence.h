@@ -47,6 +47,8 @@ struct BootEvidence {
     [[nodiscard]] const KernelMessage* signOfPool() const;
     /// The line that shows that there was none, or null.
     [[nodiscard]] const KernelMessage* signOfNoPool() const;
+    /// The kernel made a smaller pool than it was asked for.
+    [[nodiscard]] bool poolFellShort() const;
     /// Logged or hidden by the rate limit.
     [[nodiscard]] std::uint64_t failureCount() const;
 };

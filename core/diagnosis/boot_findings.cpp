@@ -107,6 +107,19 @@ std::vector<Finding> commandLineFindings(const BootEvidence& evidence) {
              "Ask for half as many slots, or fewer.",
              {missing->line, evidence.commandLine()->line}});
     }
+    if (findings.empty() && evidence.poolFellShort() && !evidence.facts.contains(Kind::PoolCut)) {
+        const KernelMessage& range = *evidence.fact(Kind::PoolRange);
+        findings.push_back(
+            {"pool_too_large",
+             Severity::Warning,
+             "The pool is smaller than was asked for",
+             fmt::format("The command line asks for {}, but the pool has {}. Probably no more fits "
+                         "in low memory, below 4 GiB (inferred).",
+                         poolInWords(asked), poolInWords(*range.poolSlots)),
+             fmt::format("Ask for what fits, swiotlb={}. For more, use CONFIG_SWIOTLB_DYNAMIC.",
+                         *range.poolSlots),
+             {range.line, evidence.commandLine()->line}});
+    }
     if (kernel.losesForce == LosesForce::Yes && asksForForce(evidence)) {
         findings.push_back(lostForceFinding(evidence, true));
     }

@@ -66,7 +66,7 @@ void findPoolSize(BootDiagnosis& boot) {
 /// is left alone by every kernel. Areas and force stay as they were meant.
 std::string largerPoolOption(const BootDiagnosis& boot) {
     const BootEvidence& evidence = boot.evidence;
-    if (evidence.facts.contains(Kind::PoolHalved) || evidence.facts.contains(Kind::PoolCut)) {
+    if (evidence.poolFellShort()) {
         return {};
     }
     const bool hasAreas = evidence.release().hasAreas;

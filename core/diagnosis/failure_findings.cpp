@@ -59,7 +59,7 @@ std::string enlargeAdvice(const BootDiagnosis& boot) {
                                     "flight (shorter queues and rings)";
     constexpr std::uint64_t automaticCap = slotsFor(1_GiB);
     const BootEvidence& evidence = boot.evidence;
-    if (evidence.facts.contains(Kind::PoolHalved) || evidence.facts.contains(Kind::PoolCut)) {
+    if (evidence.poolFellShort()) {
         return fmt::format(
             "The kernel could not get the pool that was asked for, so a higher swiotlb= will not "
             "enlarge it. Use {}.",

@@ -73,8 +73,7 @@ WorkloadSpec victimOf(Bytes request, Nanoseconds pause) {
 /// A receive ring takes `count` buffers and keeps them, while the victim asks for `request` again and again.
 void crowdPool(Scenario& scenario, std::uint64_t count, SlotCount slotsEach, Bytes request) {
     // Assumed: long enough for the ring to fill, within a few of the pauses.
-    const Nanoseconds pause =
-        std::chrono::milliseconds{1} + Nanoseconds((slotSize * slotsEach * count).count() / 8);
+    const Nanoseconds pause = std::chrono::milliseconds(1 + slotSize * slotsEach * count / 8_MiB);
     scenario.workloads = {WorkloadSpec{.kind = WorkloadKind::Network,
                                        .packets = 1,
                                        .packet = slotSize * slotsEach,

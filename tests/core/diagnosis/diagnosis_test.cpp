@@ -177,6 +177,8 @@ private slots:
             "healthy null null null 0");
         row("halved", "software IO TLB: SWIOTLB bounce buffer size adjusted 2097152 -> 524288 slabs\n",
             "cmdline_mistake 524288 null null 0");
+        row("less than was asked for", booted("5.19.0", "swiotlb=4194304") + mapped(),
+            "cmdline_mistake 32768 null null 0");
         row("a split command line",
             "[ 0.1] Kernel command line: ro \\\n[ 0.1] Kernel command line: swiotlb=64M\n",
             "cmdline_mistake null null null 0");
