@@ -130,6 +130,7 @@ private slots:
         Run trace = simulate(loadScenario("wsl2-ls"));
         trace.scenario.reset();
         trace.epochs.reset();
+        trace.basis = Basis::Measured;
         trace.coverage.phases = false;
         PausedWindow window;
         window.session().experiment.open(std::make_shared<const Run>(trace));
