@@ -2,4 +2,4 @@ add_library(bouncescope_ui STATIC)
 bouncescope_sources(bouncescope_ui .)
 set_target_properties(bouncescope_ui PROPERTIES AUTOMOC ON)
 target_link_libraries(bouncescope_ui
-    PUBLIC bouncescope_core Qt6::Widgets Qt6::Charts Qt6::Svg Qt6::Concurrent spdlog::spdlog)
+    PUBLIC bouncescope_core Qt6::Widgets Qt6::Charts Qt6::Svg spdlog::spdlog)

@@ -1,5 +1,7 @@
 #pragma once
 
+// QCOMPARE on a JSON value tries every conversion, and so needs this type complete.
+#include <QFloat16>
 #include <QObject>
 #include <QString>
 #include <QTest>

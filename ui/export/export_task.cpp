@@ -38,7 +38,7 @@ void ExportTask::startThread(const RunExport& request) {
         try {
             write([&](double fraction) {
                 if (const int percent = qRound(fraction * 100); std::exchange(shown, percent) != percent) {
-                    QMetaObject::invokeMethod(this, [this, percent] { emit progressed(percent); });
+                    mailbox_.post([this, percent] { emit progressed(percent); });
                 }
                 return !stop.stop_requested();
             });
@@ -46,7 +46,7 @@ void ExportTask::startThread(const RunExport& request) {
         } catch (const std::exception& problem) {
             error = stop.stop_requested() ? QString() : QString::fromUtf8(problem.what());
         }
-        QMetaObject::invokeMethod(this, [this, written, error] { emit finished(written, error); });
+        mailbox_.post([this, written, error] { emit finished(written, error); });
     });
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/export/run_export.h"
+#include "ui/work/mailbox.h"
 
 #include <QObject>
 #include <QProcess>
@@ -35,6 +36,7 @@ private:
     std::optional<QTemporaryDir> scratch_;
     QProcess child_;
     bool cancelled_ = false;
+    Mailbox mailbox_;
     std::jthread thread_;
 };
 

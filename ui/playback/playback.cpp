@@ -31,7 +31,7 @@ std::ptrdiff_t epochIndexOf(const Frame& frame) {
 
 Playback::Playback(Experiment& experiment, Selection& selection)
     : experiment_(experiment), selection_(selection),
-      worker_([this] { QMetaObject::invokeMethod(this, &Playback::receive, Qt::QueuedConnection); }) {
+      worker_([this] { mailbox_.post([this] { receive(); }); }) {
     ticker_.setObjectName("ticker");
     ticker_.setInterval(tickMilliseconds);
     ticker_.setTimerType(Qt::PreciseTimer);

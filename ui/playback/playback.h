@@ -3,6 +3,7 @@
 #include "ui/playback/experiment.h"
 #include "ui/playback/frame_worker.h"
 #include "ui/playback/selection.h"
+#include "ui/work/mailbox.h"
 
 #include <QElapsedTimer>
 #include <QTimer>
@@ -102,6 +103,7 @@ private:
     QTimer ticker_{this};
     QElapsedTimer sinceTick_;
     QElapsedTimer sinceOrder_;
+    Mailbox mailbox_;
     FrameWorker worker_; ///< last, so that it stops first
 };
 

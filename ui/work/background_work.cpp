@@ -28,14 +28,11 @@ void BackgroundWork::cancel() {
 
 void BackgroundWork::run(const Job& job, const std::stop_token& stop) {
     const auto post = [&](std::function<void()> action) {
-        QMetaObject::invokeMethod(
-            this,
-            [stop, act = std::move(action)] {
-                if (!stop.stop_requested()) {
-                    act();
-                }
-            },
-            Qt::QueuedConnection);
+        mailbox_.post([stop, act = std::move(action)] {
+            if (!stop.stop_requested()) {
+                act();
+            }
+        });
     };
     int lastPercent = 0;
     std::function<void()> conclude;

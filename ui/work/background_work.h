@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/progress.h"
+#include "ui/work/mailbox.h"
 
 #include <QObject>
 
@@ -35,6 +36,7 @@ private:
     void run(const Job& job, const std::stop_token& stop);
     void setBusy(bool busy);
 
+    Mailbox mailbox_;
     std::stop_source stop_;
     std::vector<std::future<void>> workers_;
     bool busy_ = false;

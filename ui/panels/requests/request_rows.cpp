@@ -1,7 +1,5 @@
 #include "ui/panels/requests/request_rows.h"
 
-#include <QtConcurrentRun>
-
 #include <algorithm>
 
 namespace bouncescope {
@@ -15,7 +13,6 @@ constexpr std::size_t mostRowsInFlight = 4;
 RequestRows::RequestRows(QObject* parent) : QObject(parent) {
     rest_.setSingleShot(true);
     connect(&rest_, &QTimer::timeout, this, &RequestRows::refresh);
-    connect(&indexer_, &QFutureWatcherBase::finished, this, &RequestRows::takeIndex);
 }
 
 void RequestRows::setFrame(const Frame& frame, std::optional<TimeSpan> span) {
@@ -75,20 +72,18 @@ void RequestRows::refresh() {
     if (isCurrent || isIndexing()) {
         return;
     }
-    indexing_ = true;
     indexingTime_.start();
-    indexer_.setFuture(QtConcurrent::run([rows = wanted_]() mutable {
+    indexer_.start([this, rows = wanted_](const Progress&) mutable {
         rows.inFlight.clear();
         rows.index = std::make_shared<const std::vector<Position>>(
             findRequests(rows.run->requests, rows.range, rows.query));
-        return rows;
-    }));
+        return [this, rows] { takeIndex(rows); };
+    });
 }
 
-void RequestRows::takeIndex() {
-    indexing_ = false;
-    if (Rows rows = indexer_.result(); rows.query == query_) {
-        shown_ = std::move(rows);
+void RequestRows::takeIndex(const Rows& rows) {
+    if (rows.query == query_) {
+        shown_ = rows;
         // While the run plays, indexing takes a quarter of a core at most.
         rest_.start(static_cast<int>(3 * indexingTime_.elapsed()));
         emit changed();

@@ -2,9 +2,9 @@
 
 #include "ui/panels/requests/request_query.h"
 #include "ui/playback/frame.h"
+#include "ui/work/background_work.h"
 
 #include <QElapsedTimer>
-#include <QFutureWatcher>
 #include <QTimer>
 
 namespace bouncescope {
@@ -29,7 +29,7 @@ public:
     [[nodiscard]] std::uint64_t unfilteredCount() const { return shown_.range.size(); }
     [[nodiscard]] std::optional<std::size_t> rowOf(const RequestRecord& record) const;
     [[nodiscard]] Coverage coverage() const { return shown_.run ? shown_.run->coverage : Coverage{}; }
-    [[nodiscard]] bool isIndexing() const { return indexing_ || rest_.isActive(); }
+    [[nodiscard]] bool isIndexing() const { return indexer_.isBusy() || rest_.isActive(); }
 
 signals:
     void changed();
@@ -45,14 +45,13 @@ private:
     };
 
     void refresh();
-    void takeIndex();
+    void takeIndex(const Rows& rows);
     [[nodiscard]] std::size_t endedCount() const;
 
     RequestQuery query_;
     Rows wanted_;
     Rows shown_;
-    QFutureWatcher<Rows> indexer_;
-    bool indexing_ = false;
+    BackgroundWork indexer_;
     QElapsedTimer indexingTime_;
     QTimer rest_;
 };
