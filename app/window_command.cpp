@@ -3,8 +3,10 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/import/trace/trace_file.h"
+#include "core/lesson/lesson_file.h"
 #include "core/scenario/scenario_file.h"
 #include "ui/features/features.h"
+#include "ui/lessons/lessons_feature.h"
 #include "ui/theme/style.h"
 #include "ui/theme/system_theme.h"
 #include "ui/window/main_window.h"
@@ -29,6 +31,8 @@ constexpr const char* noDisplayMessage =
 struct WindowRequest {
     std::string source;
     ScenarioOptions options;
+    std::optional<std::string> lesson;
+    bool present = false;
 };
 
 bool namesADisplay() {
@@ -90,11 +94,19 @@ int showWindow(const WindowRequest& request) {
     if (!tookOptions && !request.options.empty()) {
         throw InputError(source, 0, "this is not a scenario, so --set and its shorthands cannot apply to it");
     }
+    const auto lesson =
+        request.lesson ? std::make_shared<const ResolvedLesson>(resolveLesson(loadLesson(*request.lesson)))
+                       : nullptr;
     if (!hasDisplay) {
         throw std::runtime_error(noDisplayMessage);
     }
     WindowMemory memory(window);
     window.show();
+    auto* lessons = window.findChild<LessonsFeature*>();
+    if (lesson) {
+        lessons->start(lesson);
+    }
+    lessons->setPresenting(request.present);
     return QApplication::exec();
 }
 
@@ -102,6 +114,12 @@ CommandAction defineWindow(CLI::App& command) {
     auto request = std::make_shared<WindowRequest>();
     command.add_option("scenario", request->source, "A built-in scenario or a file to open in the window")
         ->type_name("SCENARIO|FILE");
+    command
+        .add_option("--lesson", request->lesson,
+                    "Start a guided lesson: a built-in name or number, or a file")
+        ->type_name("NAME|FILE");
+    command.add_flag("--present", request->present,
+                     "Present the lesson: full screen, large type, Page Up and Page Down");
     request->options.addTo(command);
     return [request] { return showWindow(*request); };
 }

@@ -4,6 +4,7 @@
 #include "ui/diagnose/diagnose_feature.h"
 #include "ui/handout/handout_feature.h"
 #include "ui/help/help_feature.h"
+#include "ui/lessons/lessons_feature.h"
 #include "ui/sweep/sweep_feature.h"
 #include "ui/trace/trace_feature.h"
 
@@ -15,6 +16,7 @@ void installFeatures(MainWindow& window) {
     // Before other openers: it also takes a built-in name, which is no file.
     new TraceFeature(window);
     installDiagnosis(window);
+    new LessonsFeature(window);
     installHandouts(window);
     installHelp(window);
 }

@@ -60,6 +60,33 @@ void Experiment::markUnsaved() {
     emit stateChanged();
 }
 
+void Experiment::setAside() {
+    if (!aside_) {
+        emit aboutToBeSetAside();
+        aside_ = History{present_, std::exchange(past_, {}), std::exchange(future_, {})};
+    }
+}
+
+void Experiment::takeBack() {
+    if (!aside_) {
+        return;
+    }
+    History history = *std::exchange(aside_, std::nullopt);
+    past_ = std::move(history.past);
+    future_ = std::move(history.future);
+    if (isModified() && present_.source != history.present.source) {
+        past_.push_back(history.present);
+        past_.push_back(present_);
+        history.present.description = tr("leaving the lesson");
+    }
+    become(std::move(history.present));
+    emit takenBack();
+}
+
+bool Experiment::hasUnsavedWorkAside() const {
+    return aside_ && aside_->present.source.scenario != aside_->present.saved;
+}
+
 QString Experiment::title() const {
     if (source().ready) {
         return QString::fromStdString(source().ready->title);

@@ -25,6 +25,12 @@ public:
     /// For a recovered draft, which exists nowhere else.
     void markUnsaved();
 
+    /// Keeps the experiment and its history safe while a lesson opens others.
+    void setAside();
+    /// Goes back to it, if there is one. Unsaved changes made since then are one undo away.
+    void takeBack();
+    [[nodiscard]] bool hasUnsavedWorkAside() const;
+
     [[nodiscard]] const RunSource& source() const { return present_.source; }
     /// Null for a trace. It never has `run.until`, so that playing can go on past a saved end.
     [[nodiscard]] const Scenario* scenario() const { return present_.source.scenario.get(); }
@@ -47,6 +53,8 @@ signals:
     void edited();
     /// After either of those, and after a save.
     void stateChanged();
+    void aboutToBeSetAside();
+    void takenBack();
 
 private:
     struct State {
@@ -58,6 +66,12 @@ private:
         std::uint64_t opening = 0; ///< the same for all edits of one opened scenario
     };
 
+    struct History {
+        State present;
+        std::vector<State> past;
+        std::vector<State> future;
+    };
+
     void begin(State state);
     void push(State state);
     void become(State state);
@@ -65,6 +79,7 @@ private:
     State present_;
     std::vector<State> past_;
     std::vector<State> future_;
+    std::optional<History> aside_;
     std::uint64_t openings_ = 0;
 };
 

@@ -20,6 +20,7 @@ DraftKeeper::DraftKeeper(Session& session, NoticeBar& notices, const QString& fo
     delay_.setSingleShot(true);
     delay_.setInterval(200);
     connect(&delay_, &QTimer::timeout, this, &DraftKeeper::write);
+    connect(&session.experiment, &Experiment::aboutToBeSetAside, this, &DraftKeeper::write);
     connect(&session.experiment, &Experiment::stateChanged, this, [this] {
         if (!delay_.isActive()) {
             delay_.start();
@@ -49,6 +50,9 @@ void DraftKeeper::discard() {
 }
 
 void DraftKeeper::write() {
+    if (session_.experiment.hasUnsavedWorkAside()) {
+        return;
+    }
     if (!session_.experiment.isModified()) {
         discard();
         return;

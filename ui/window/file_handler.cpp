@@ -130,6 +130,9 @@ void FileHandler::exportFigure(std::string_view figure) {
 }
 
 bool FileHandler::confirmClose() {
+    if (session_.experiment.hasUnsavedWorkAside()) {
+        session_.experiment.takeBack();
+    }
     if (!session_.experiment.isModified()) {
         return true;
     }

@@ -52,12 +52,24 @@ void PanelLayout::reset() {
     for (const Entry& entry : entries_) {
         put(entry);
     }
+    shareRoom();
+}
+
+void PanelLayout::showOnly(const QStringList& names) {
+    for (const Entry& entry : entries_) {
+        entry.dock->setVisible(
+            std::ranges::any_of(names, [&](const QString& name) { return dock(name) == entry.dock; }));
+    }
+    shareRoom();
+}
+
+void PanelLayout::shareRoom() {
     for (const Column column : {Column::Left, Column::Middle, Column::Right}) {
         QList<QDockWidget*> shown;
         QList<int> heights;
         int total = 0;
         for (const Entry& entry : entries_) {
-            if (entry.place.column == column && entry.place.shown) {
+            if (entry.place.column == column && !entry.dock->isHidden()) {
                 shown << entry.dock;
                 heights << entry.place.share;
                 total += entry.place.share;

@@ -31,6 +31,8 @@ public:
     [[nodiscard]] std::vector<PanelDock*> docks() const;
 
     void reset();
+    /// Hides every other panel, and shares out the room as reset() does.
+    void showOnly(const QStringList& names);
     [[nodiscard]] QByteArray save() const;
     /// While the result lives, save() gives the present layout, so that a passing one is not remembered.
     [[nodiscard]] std::shared_ptr<const QByteArray> holdForSaving();
@@ -47,6 +49,7 @@ private:
     };
 
     void put(const Entry& entry);
+    void shareRoom();
 
     QMainWindow& window_;
     QMainWindow* middle_;
