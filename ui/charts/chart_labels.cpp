@@ -24,10 +24,13 @@ bool coversData(const Chart& chart, const ChartLayout& layout, const QRectF& box
 }
 
 /// The top of the data that stretches across a box.
-double dataTopUnder(const ChartLayout& layout, const QRectF& box) {
+double dataTopUnder(const Chart& chart, const ChartLayout& layout, const QRectF& box, bool withBaseline) {
     double top = layout.plot.bottom();
-    for (const auto& series : layout.shapes) {
-        for (const QRectF& shape : series) {
+    for (std::size_t series = 0; series < chart.series.size(); ++series) {
+        if (!withBaseline && chart.series[series].ink == ChartInk::Muted) {
+            continue;
+        }
+        for (const QRectF& shape : layout.shapes[series]) {
             if (shape.right() >= box.left() - 4 && shape.left() <= box.right() + 4) {
                 top = std::min(top, shape.top());
             }
@@ -131,7 +134,11 @@ void placeBandLabels(const Chart& chart, ChartLayout& layout) {
         }
         QRectF box(QPointF(), metrics.size(0, *text));
         box.moveLeft(std::max(left + 4, (left + layout.xOf(band.to) - box.width()) / 2));
-        box.moveBottom(dataTopUnder(layout, box) - 5);
+        // It speaks of B, so it stays with B's data unless A's is in the way.
+        box.moveBottom(dataTopUnder(chart, layout, box, false) - 5);
+        if (coversData(chart, layout, box)) {
+            box.moveBottom(dataTopUnder(chart, layout, box, true) - 5);
+        }
         if (box.top() < layout.plot.top()) {
             box.moveTop(layout.plot.top());
             while (box.bottom() <= layout.plot.bottom() &&

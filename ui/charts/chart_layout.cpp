@@ -158,9 +158,10 @@ QRectF shapeOf(const Chart& chart, const ChartLayout& layout, std::size_t series
 
 } // namespace
 
-ChartLayout layOutChart(const Chart& chart, const QRectF& area) {
+ChartLayout layOutChart(const Chart& chart, const QRectF& area, int largestType) {
     ChartLayout layout{.area = area, .plot = area, .compact = area.height() < 230};
-    layout.font = chartFont(layout.compact || area.width() < 480 ? 11 : 12);
+    const int roomyType = std::max(12, std::min(largestType, static_cast<int>(area.width() / 44)));
+    layout.font = chartFont(layout.compact || area.width() < 480 ? 11 : roomyType);
     fitScales(chart, layout);
     if (hasMark(chart, ChartMark::Cells)) {
         // A table reads from the top.

@@ -60,6 +60,7 @@ struct ChartLayout {
     [[nodiscard]] std::optional<ChartPointIndex> pointNear(QPointF position) const;
 };
 
-ChartLayout layOutChart(const Chart& chart, const QRectF& area);
+/// `largestType` is in pixels; a small chart uses less.
+ChartLayout layOutChart(const Chart& chart, const QRectF& area, int largestType = 12);
 
 } // namespace bouncescope

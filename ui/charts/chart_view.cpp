@@ -28,7 +28,7 @@ void ChartView::setChart(Chart chart) {
 
 const ChartLayout& ChartView::chartLayout() const {
     if (!layout_ || layout_->area != QRectF(rect())) {
-        layout_ = layOutChart(chart_, rect());
+        layout_ = layOutChart(chart_, rect(), font().pixelSize());
     }
     return *layout_;
 }
@@ -40,6 +40,10 @@ bool ChartView::usesKey(int key) const {
 }
 
 bool ChartView::event(QEvent* event) {
+    if (event->type() == QEvent::FontChange) {
+        layout_.reset();
+        imageIsStale_ = true;
+    }
     if (event->type() == QEvent::PaletteChange || event->type() == QEvent::Resize) {
         imageIsStale_ = true;
     } else if (event->type() == QEvent::Leave || event->type() == QEvent::FocusOut) {
