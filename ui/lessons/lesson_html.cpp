@@ -28,7 +28,7 @@ QString lessonHtml(std::string_view markdown, const Theme& theme, int pixels) {
     const QString sheet = QString("<head><style>"
                                   "a { color: %1; text-decoration: none }"
                                   "code, pre { font-family: '%2'; font-size: %3px }"
-                                  "p, ul, ol, pre { margin-top: %4px; margin-bottom: 0 }"
+                                  "p, ul, ol, pre { margin-top: %4px; margin-bottom: 0; line-height: 112% }"
                                   "table { border-collapse: collapse; margin-bottom: %4px }"
                                   "th { color: %5; font-weight: normal }"
                                   "td, th { padding: %6px %4px %6px 0; border-bottom: 1px solid %7 }"

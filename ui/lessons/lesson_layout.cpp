@@ -1,6 +1,8 @@
 #include "ui/lessons/lesson_layout.h"
 
+#include "ui/charts/chart_view.h"
 #include "ui/charts/charts_panel.h"
+#include "ui/charts/kernel_log_view.h"
 #include "ui/lessons/lesson_board.h"
 #include "ui/lessons/lesson_panel.h"
 #include "ui/lessons/spotlight.h"
@@ -22,6 +24,8 @@
 namespace bouncescope {
 namespace {
 
+constexpr int usualChartType = 12;
+
 /// The whole control, with its caption. It may be behind "More settings".
 QWidget* controlFor(BootPanel& boot, const QString& key) {
     auto* input = boot.findChild<QWidget*>(key);
@@ -33,6 +37,11 @@ QWidget* controlFor(BootPanel& boot, const QString& key) {
         input = input->parentWidget();
     }
     return input;
+}
+
+void setChartType(const ChartsPanel& charts, int pixels) {
+    charts.findChild<ChartView*>()->setFont(textFont(pixels));
+    charts.findChild<KernelLogView*>()->setFont(codeFont(pixels - 1));
 }
 
 } // namespace
@@ -85,6 +94,7 @@ void LessonLayout::takeColumn() {
 void LessonLayout::end() {
     setPresenting(false);
     spotlight_->pointAt(nullptr);
+    setChartType(window_.panels().charts(), usualChartType);
     window_.removeDockWidget(side_);
     window_.panelLayout().restore(*std::exchange(usual_, nullptr));
 }
@@ -153,6 +163,7 @@ void LessonLayout::showStepPanels() {
 
 void LessonLayout::fitType() {
     panel_.fitTo(window_.size(), presenting_);
+    setChartType(window_.panels().charts(), std::max(usualChartType, panel_.typePixels() * 3 / 4));
     if (player_.lesson() != nullptr) {
         board_->showMarkdown(player_.step().board, panel_.typePixels() * (presenting_ ? 6 : 7) / 5);
     }

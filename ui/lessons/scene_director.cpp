@@ -1,6 +1,7 @@
 #include "ui/lessons/scene_director.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace bouncescope {
 
@@ -22,7 +23,8 @@ void SceneDirector::play(const ResolvedScene& scene) {
         playback.setSpeed(Playback::secondsPerSample / toSeconds(scene.play));
         playback.visit(SampleChoice::Rule::ById, *scene.request, 0);
     } else {
-        playback.setSpeed(toSeconds(scene.run->end) / toSeconds(scene.play));
+        const double speed = toSeconds(scene.run->end) / toSeconds(scene.play);
+        playback.setSpeed(speed > 1 ? std::round(speed) : speed);
     }
     playback.play();
     playing_ = scene;

@@ -95,7 +95,8 @@ void ControlBar::addButton(QAction* action) {
 
 void ControlBar::addPicker(FileHandler& files) {
     picker_->setObjectName("scenario");
-    picker_->setFixedWidth(290);
+    picker_->setMinimumWidth(180);
+    picker_->setMaximumWidth(290);
     picker_->setFocusPolicy(Qt::TabFocus);
     picker_->setMaxVisibleItems(20);
     describeControl(picker_, tr("Scenario"), tr("Open a built-in scenario"));

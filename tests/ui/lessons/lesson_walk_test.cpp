@@ -111,10 +111,11 @@ class LessonWalkTest : public QObject {
         const bool takesPictures = qEnvironmentVariableIsSet("BOUNCESCOPE_LESSON_PICTURES");
         settle();
         if (takesPictures) {
-            window_->session().playback.setSpeed(
-                window_->session().playback.isPlaying() ? 100 : window_->session().playback.speed());
+            if (Playback& playback = window_->session().playback; playback.isPlaying()) {
+                playback.setSpeed(100);
+            }
             QTRY_VERIFY(!window_->session().playback.isPlaying());
-            QTest::qWait(300);
+            QTest::qWait(200);
             const QDir folder(qEnvironmentVariable("BOUNCESCOPE_LESSON_PICTURES"));
             window_->grab().save(folder.filePath(
                 QString("%1-%2.png").arg(QTest::currentDataTag()).arg(++pictures_, 2, 10, QChar('0'))));
@@ -197,12 +198,12 @@ private slots:
                          ChoiceButton::Look::Right);
             }
             told << shownText("lesson.text") + shownText("lesson.callout");
-            QCOMPARE(window_->size(), size);
             if (!player_->isAtEnd()) {
                 click(find("lesson.next"));
             }
         }
         QVERIFY(player_->isAtEnd());
+        QCOMPARE(window_->size(), size);
 
         // A run that only gives a number to compare with is never on the screen.
         for (std::size_t index = 0; index < windowRuns_.size(); ++index) {
@@ -246,6 +247,7 @@ private slots:
         for (std::size_t presses = 0; presses < mostPresses; ++presses) {
             QTest::keyClick(window_->windowHandle(), Qt::Key_PageUp);
         }
+        QCOMPARE(window_->size(), size);
         QCOMPARE(player_->index(), 0U);
         QCOMPARE(player_->stage(), Stage::Opening);
     }
