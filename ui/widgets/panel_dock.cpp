@@ -2,17 +2,40 @@
 
 #include "ui/theme/shapes.h"
 #include "ui/theme/theme.h"
-#include "ui/widgets/labels.h"
 
 #include <QAction>
 #include <QHBoxLayout>
+#include <QLabel>
 #include <QPaintEvent>
 #include <QPainter>
 
 namespace bouncescope {
+namespace {
+
+/// Gives way to the header's controls in a narrow panel.
+class DockHeading : public QLabel {
+public:
+    explicit DockHeading(const QString& title) : QLabel(title) {
+        setTextFormat(Qt::PlainText);
+        setFont(textFont(12, true));
+        setMinimumWidth(1);
+    }
+
+protected:
+    void paintEvent(QPaintEvent* event) override {
+        if (width() >= sizeHint().width()) {
+            QLabel::paintEvent(event);
+        } else if (width() >= sizeHint().width() / 2) {
+            QPainter(this).drawText(rect(), Qt::AlignVCenter,
+                                    fontMetrics().elidedText(text(), Qt::ElideRight, width()));
+        }
+    }
+};
+
+} // namespace
 
 PanelDock::PanelDock(const QString& name, const QString& title, QWidget* panel)
-    : QDockWidget(title), heading_(plainLabel(title, textFont(12, true))) {
+    : QDockWidget(title), heading_(new DockHeading(title)) {
     setObjectName(name + ".dock");
     setAccessibleName(title);
     setFeatures(DockWidgetClosable | DockWidgetMovable);
