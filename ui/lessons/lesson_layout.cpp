@@ -80,6 +80,8 @@ void LessonLayout::begin() {
     if (!usual_) {
         usual_ = window_.panelLayout().holdForSaving();
         window_.panelLayout().showOnly({});
+        // With a minimum of its own, the window does not grow while one step's panels replace another's.
+        window_.setMinimumSize(640, 480);
         takeColumn();
         fitType();
     }
@@ -97,6 +99,7 @@ void LessonLayout::end() {
     setChartType(window_.panels().charts(), usualChartType);
     window_.removeDockWidget(side_);
     window_.panelLayout().restore(*std::exchange(usual_, nullptr));
+    window_.setMinimumSize(0, 0);
 }
 
 void LessonLayout::setPresenting(bool presenting) {

@@ -84,7 +84,8 @@ LessonPanel::LessonPanel(LessonPlayer& player)
 void LessonPanel::fitTo(QSize window, bool presenting) {
     const int scale = std::min(window.height(), window.width() * 9 / 16);
     pixels_ = presenting ? std::max(16, scale / 36) : std::clamp(scale / 50, 16, 24);
-    setFixedWidth(std::min(pixels_ * (presenting ? 21 : 23), window.width() * 2 / 5));
+    constexpr int bootAndCharts = 900;
+    setFixedWidth(std::clamp(window.width() - bootAndCharts, 300, pixels_ * (presenting ? 21 : 23)));
     layout()->setContentsMargins(pixels_, pixels_ * 2 / 3, pixels_, pixels_ / 2);
     const QFont small = textFont(std::max(12, pixels_ * 2 / 3));
     for (QWidget* part : QWidgetList{heading_, position_, return_, present_, allPanels_, leave_}) {

@@ -136,7 +136,7 @@ void LessonsFeature::addStepActions() {
     stepActions_ = {
         addAction("nextStep", tr("&Next step"), {Qt::Key_PageDown}, [this] { player_.next(); }),
         addAction("previousStep", tr("&Back a step"), {Qt::Key_PageUp}, [this] { player_.back(); }),
-        addAction("lessonFocus", tr("&Go to the marked control, or back"), {"F4"},
+        addAction("lessonFocus", tr("&Go to the marked control, or back"), {"F2"},
                   [this] { layout_.swapFocus(); }),
         addAction("returnToStep", tr("&Return to the step"), {"F7"}, [this] { player_.returnToStep(); }),
         addAction("leaveLesson", tr("&Leave the lesson"), {"Ctrl+W"}, [this] { leave(); })};

@@ -70,7 +70,9 @@ void Spotlight::follow() {
     for (QWidget* widget = target_; widget != parentWidget(); widget = widget->parentWidget()) {
         seen &= QRect(widget->mapTo(parentWidget(), QPoint()), widget->size());
     }
-    setGeometry(seen.adjusted(-ringReach, -ringReach, ringReach, ringReach));
+    // A tick box has neighbours close above and below.
+    const int above = target_->height() < 30 ? ringReach / 2 : ringReach;
+    setGeometry(seen.adjusted(-ringReach, -above, ringReach, above));
     // Only the rim, so that what plays inside does not repaint the ring.
     const int rim = ringReach + 4;
     setMask(QRegion(rect()) - rect().adjusted(rim, rim, -rim, -rim));

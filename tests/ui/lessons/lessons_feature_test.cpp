@@ -88,12 +88,12 @@ private slots:
         QCOMPARE(window_->findChild<QLabel*>("lesson.title")->text(), "&lt;b&gt;One&lt;/b&gt;");
         press(Qt::Key_2, Qt::AltModifier);
         QVERIFY(player_->isAsking());
-        press(Qt::Key_F6);
+        press(Qt::Key_F2);
         press(Qt::Key_Space);
         QTRY_COMPARE_WITH_TIMEOUT(player_->stage(), Stage::Outcome, 60'000);
         QVERIFY(window_->findChild<QLabel*>("lesson.callout")->text().contains("As you predicted"));
         QVERIFY(experiment().scenario()->changes.empty());
-        press(Qt::Key_F6);
+        press(Qt::Key_F2);
         press(Qt::Key_Return);
         QCOMPARE(player_->index(), 1U);
         window_->panels().charts().showChart("log");
@@ -153,6 +153,7 @@ private slots:
 
     void presentingAndTheLessonEachGiveTheWindowBack() {
         window_->panelLayout().dock("slots")->hide();
+        QTest::qWait(50);
         const QByteArray usual = window_->panelLayout().save();
         startLesson();
         QVERIFY(!shows("requests"));
