@@ -39,7 +39,7 @@ void ChoiceButton::showChoice(std::string_view markdown, Look look, int pixels) 
     layout()->setContentsMargins(pixels * 2 / 3, pixels * 2 / 5, pixels / 2, pixels * 2 / 5);
     setCursor(isOpen ? Qt::PointingHandCursor : Qt::ArrowCursor);
     describeControl(this, toQt(markdownToPlainText(markdown)) + verdict,
-                    tr("Predict this (Alt+%1)").arg(number_));
+                    tr("Predict this; Alt+1 to Alt+5 pick the first five"));
     update();
 }
 

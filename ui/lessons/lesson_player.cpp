@@ -43,7 +43,7 @@ void LessonPlayer::next() {
 }
 
 void LessonPlayer::back() {
-    if (stage_ != Stage::Opening && step().hasOutcome()) {
+    if (stage_ != Stage::Opening) {
         goTo(index_);
     } else if (index_ > 0) {
         enter(index_ - 1, Stage::Outcome);
@@ -109,6 +109,9 @@ void LessonPlayer::enter(std::size_t index, Stage stage) {
     }
     if (stage == Stage::Running && !director_.isPlayingRun()) {
         stage_ = Stage::Outcome;
+    }
+    if (!step().hasOutcome()) {
+        stage_ = Stage::Opening;
     }
     hasWandered_ = false;
     emit sceneSet();

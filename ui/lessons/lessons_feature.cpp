@@ -140,9 +140,10 @@ void LessonsFeature::addStepActions() {
                   [this] { layout_.swapFocus(); }),
         addAction("returnToStep", tr("&Return to the step"), {"F7"}, [this] { player_.returnToStep(); }),
         addAction("leaveLesson", tr("&Leave the lesson"), {"Ctrl+W"}, [this] { leave(); })};
-    constexpr std::size_t choiceKeys = 9;
+    constexpr std::size_t choiceKeys = 5;
+    QMenu* predict = menu_->addMenu(tr("Pre&dict"));
     for (std::size_t index = 0; index < choiceKeys; ++index) {
-        auto* choose = new QAction(this);
+        QAction* choose = predict->addAction(tr("Choice &%1").arg(index + 1));
         choose->setShortcut(QString("Alt+%1").arg(index + 1));
         connect(choose, &QAction::triggered, this, [this, index] { player_.choose(index); });
         window_.addAction(choose);
