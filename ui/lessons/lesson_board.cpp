@@ -13,6 +13,7 @@ namespace bouncescope {
 LessonBoard::LessonBoard() {
     setAccessibleName(tr("The lesson's board"));
     setFrameShape(QFrame::NoFrame);
+    setWordWrapMode(QTextOption::WordWrap);
     viewport()->setAutoFillBackground(false);
     followGlossaryLinks(this);
     connect(this, &QTextBrowser::anchorClicked, this, [](const QUrl& link) { openWebLink(link.toString()); });
@@ -44,6 +45,7 @@ void LessonBoard::fit() {
     const QSize room = maximumViewportSize();
     const Theme& theme = Theme::of(palette());
     QTextDocument trial;
+    trial.setDefaultTextOption(document()->defaultTextOption());
     QString html;
     for (int pixels = largestPixels_; pixels >= smallestPixels; --pixels) {
         html = lessonHtml(markdown_, theme, pixels);
