@@ -66,10 +66,10 @@ private:
 
 Results idleWindow() {
     const RunningProgram program;
-    const Nanoseconds playing = program.cpuTimeUsed();
     program.tellWindow("windowunmap");
     const Nanoseconds hidden = program.cpuTimeUsed();
     program.tellWindow("windowmap");
+    const Nanoseconds playing = program.cpuTimeUsed();
     program.pressSpace();
     const Nanoseconds paused = program.cpuTimeUsed();
     return {{"CPU time paused / playing", sidesText(paused, playing), ratioOf(paused, playing), Bound::AtMost,
