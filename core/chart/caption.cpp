@@ -115,7 +115,7 @@ std::string basisCaption(std::span<const ChartedRun> runs) {
         runs, [&](const ChartedRun& charted) { return charted.run->basis == runs.front().run->basis; });
     std::vector<std::string> sentences;
     for (const ChartedRun& charted : oneBasis ? runs.first(1) : runs) {
-        sentences.push_back((oneBasis ? "" : charted.name + ": ") + basisSentence(charted.run->basis));
+        sentences.push_back((oneBasis ? "" : charted.name + ": ") + basisSentence(*charted.run));
     }
     if (std::ranges::any_of(runs, [](const ChartedRun& charted) {
             return charted.run->epochs && std::ranges::any_of(*charted.run->epochs, &Epoch::hasApertures);

@@ -111,8 +111,7 @@ std::string runText(const Run& run, const std::string& details) {
     text += summary.coverage.phases ? phaseText(summary.totals.phases) : "";
     text += textSection("Changes", changes) + kernelLogText(laterKernelLines(run));
     text += run.ending == Ending::Stalled ? textSection("Stalled", {run.stallReason}) : "";
-    return text + textSection("Notes", run.notes) + '\n' + wrapped(basisSentence(run.basis), textWidth) +
-           '\n';
+    return text + textSection("Notes", run.notes) + '\n' + wrapped(basisSentence(run), textWidth) + '\n';
 }
 
 } // namespace bouncescope

@@ -27,4 +27,11 @@ std::string basisSentence(Basis basis) {
     return "Counts and slots follow the kernel; times rest on assumed costs.";
 }
 
+std::string basisSentence(const Run& run) {
+    const bool isReplay = !run.scenario && run.basis == Basis::Assumed;
+    return isReplay
+               ? "Slots follow the kernel; each call is assumed to keep the time that it had in the trace."
+               : basisSentence(run.basis);
+}
+
 } // namespace bouncescope

@@ -61,5 +61,6 @@ struct Run {
 
 /// "Counts and slots follow the kernel; times are fitted to the 2022 report."
 std::string basisSentence(Basis basis);
+std::string basisSentence(const Run& run);
 
 } // namespace bouncescope

@@ -113,11 +113,11 @@ void DiagnoseDialog::openFile(const QString& path) {
     });
 }
 
-void DiagnoseDialog::take(const QMimeData* data) {
-    if (data != nullptr && data->urls().value(0).isLocalFile()) {
-        openFile(data->urls().front().toLocalFile());
-    } else if (data != nullptr && !data->text().isEmpty()) {
-        read(tr("Pasted text"), [text = data->text()](const Progress& progress) {
+void DiagnoseDialog::take(const QMimeData* offered) {
+    if (offered != nullptr && offered->urls().value(0).isLocalFile()) {
+        openFile(offered->urls().front().toLocalFile());
+    } else if (offered != nullptr && !offered->text().isEmpty()) {
+        read(tr("Pasted text"), [text = offered->text()](const Progress& progress) {
             return diagnoseBytes("pasted text", text.toStdString(), progress);
         });
     } else {

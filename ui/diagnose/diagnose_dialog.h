@@ -40,7 +40,7 @@ protected:
 private:
     void layOut();
     void chooseFile();
-    void take(const QMimeData* data);
+    void take(const QMimeData* offered);
     void read(const QString& source, std::function<Diagnosis(const Progress&)> job);
     void showResult(Diagnosis diagnosis);
     void showBoot(int index);

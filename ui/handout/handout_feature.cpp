@@ -1,6 +1,8 @@
 #include "ui/handout/handout_feature.h"
 
 #include "ui/handout/handout_dialog.h"
+#include "ui/lessons/lessons_feature.h"
+#include "ui/theme/theme.h"
 #include "ui/window/main_window.h"
 
 #include <QAction>
@@ -14,6 +16,10 @@ void installHandouts(MainWindow& window) {
              [&window] {
                  auto* dialog = new HandoutDialog(QCoreApplication::applicationFilePath(), &window);
                  dialog->setAttribute(Qt::WA_DeleteOnClose);
+                 auto* lessons = window.findChild<LessonsFeature*>();
+                 if (lessons != nullptr && lessons->player().lesson() != nullptr) {
+                     dialog->chooseLesson(toQt(lessons->player().lesson()->source.fileName));
+                 }
                  dialog->open();
              })
         ->setToolTip(QObject::tr("A handout or a worksheet, as a PDF or a web page"));

@@ -39,8 +39,8 @@ QString speedLabel(Playback::Mode mode, double speed) {
     if (speed == 1) {
         return ControlBar::tr("real time");
     }
-    return speed > 1 ? ControlBar::tr("%1× faster").arg(speed)
-                     : ControlBar::tr("%1× slower")
+    return speed > 1 ? ControlBar::tr("%1× speed").arg(speed)
+                     : ControlBar::tr("1/%1 speed")
                            .arg(toQt(formatCount(static_cast<std::uint64_t>(std::llround(1 / speed)))));
 }
 

@@ -73,7 +73,7 @@ void StatusLine::showFrame(const Frame& frame) {
         message_->setForegroundRole(stalled ? QPalette::BrightText : QPalette::PlaceholderText);
         message_->setText(standing_);
     }
-    if (const QString basis = toQt(basisSentence(frame.run->basis)); basis != basis_->text()) {
+    if (const QString basis = toQt(basisSentence(*frame.run)); basis != basis_->text()) {
         basis_->setText(basis);
         basis_->setFixedWidth(basis_->fontMetrics().horizontalAdvance(basis) + 2);
     }

@@ -35,7 +35,9 @@ private slots:
 
     void theExtensionPicksTheOutput() {
         const QStringList compare{"compare", "wsl2-ls", "--vs", "machine.kernel=5.19-rc1"};
-        QVERIFY(written(compare, "a.txt").contains("23.3 s ± 1.22 s"));
+        QVERIFY(written(compare, "a.txt")
+                    .simplified()
+                    .contains("as reported 564 ms 23.3 s its σ 24.1 ms 1.22 s"));
         QVERIFY(written(compare, "a.svg").contains("2022 report (measured"));
         const QStringList sweep{"sweep", "wsl2-ls", "--set", "workload.entries=1", "--matrix"};
         QCOMPARE(written(sweep, "a.csv").count('\n'), 91);
