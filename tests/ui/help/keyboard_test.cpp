@@ -160,7 +160,7 @@ private slots:
 
     void aChangeIsMadeMovedAndDeletedWithKeys() {
         KeyboardWindow window;
-        const auto changes = [&window] { return window.session().experiment.scenario()->changes; };
+        const auto changes = [&session = window.session()] { return session.experiment.scenario()->changes; };
         QVERIFY(window.tabTo(window.findChild<QWidget*>("machine.kernel")));
         window.press(Qt::Key_Down);
         QCOMPARE(changes().size(), 1U);
