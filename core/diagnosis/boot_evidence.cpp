@@ -17,6 +17,11 @@ bool isOverflow(const KernelMessage& message) {
     return message.kind == Kind::BufferOverflow || message.kind == Kind::SlotOverflow;
 }
 
+bool saysThereIsNoPool(const KernelMessage& message) {
+    return message.kind == Kind::NoPoolToUse || message.kind == Kind::BounceForbidden ||
+           message.kind == Kind::SetupPanic;
+}
+
 /// Some 5.x kernels take the error value of a failed search for a slot's address, and report that.
 bool reportsErrorAsAddress(const KernelMessage& message) {
     return message.kind == Kind::SlotOverflow &&
@@ -73,13 +78,15 @@ const KernelMessage* BootEvidence::signOfNoPool() const {
     if (facts.contains(Kind::PoolReleased)) {
         return fact(Kind::PoolReleased);
     }
-    if (facts.contains(Kind::PoolRange)) {
-        return nullptr;
+    const bool forbidden = swiotlbChoiceOf(commandLineText()).mode == ForceMode::NoForce;
+    if (const KernelMessage* range = fact(Kind::PoolRange)) {
+        // Under noforce, older kernels make a pool of one slot and never use it.
+        return forbidden && range->poolSlots < segmentSlots ? commandLine() : nullptr;
     }
     if (facts.contains(Kind::PoolMissing)) {
         return fact(Kind::PoolMissing);
     }
-    return swiotlbChoiceOf(commandLineText()).mode == ForceMode::NoForce ? commandLine() : nullptr;
+    return forbidden ? commandLine() : nullptr;
 }
 
 const KernelMessage* BootEvidence::signOfPool() const {
@@ -191,11 +198,21 @@ void EvidenceCollector::addFailure(const KernelMessage& message) {
 }
 
 bool EvidenceCollector::absorbEcho(const KernelMessage& message) {
-    if (!pending_ || pending_->kind != Kind::Full || message.kind == Kind::Full ||
-        message.kind == Kind::NoPoolToUse) {
+    if (!pending_ || message.kind == Kind::Full || saysThereIsNoPool(message)) {
         return false;
     }
+    if (message.kind == Kind::FullPanic) {
+        return pending_->kind != Kind::FullPanic;
+    }
     const bool sameDevice = isSameDevice(pending_->device, message.device);
+    if (pending_->kind == Kind::BounceForbidden && sameDevice &&
+        (isOverflow(message) || message.kind == Kind::OutOfSpace)) {
+        pending_->size = message.size;
+        return true;
+    }
+    if (pending_->kind != Kind::Full) {
+        return false;
+    }
     if (isOverflow(message)) {
         return sameDevice || reportsErrorAsAddress(message);
     }
@@ -211,7 +228,7 @@ bool EvidenceCollector::absorbEcho(const KernelMessage& message) {
 }
 
 Cause EvidenceCollector::causeOf(const KernelMessage& failure) const {
-    if (failure.kind == Kind::NoPoolToUse || failure.poolSlots == 0) {
+    if (saysThereIsNoPool(failure) || failure.poolSlots == 0) {
         return Cause::NoPool;
     }
     if (isOverflow(failure) && !reportsErrorAsAddress(failure)) {
@@ -237,7 +254,11 @@ void EvidenceCollector::settlePending() {
         return;
     }
     const KernelMessage failure = *std::exchange(pending_, std::nullopt);
-    FailureGroup& group = boot_.failures[causeOf(failure)];
+    const Cause cause = causeOf(failure);
+    if (mayBeForWantOfRoom(cause)) {
+        boot_.largestFullPool = std::max(boot_.largestFullPool, failure.poolSlots.value_or(0));
+    }
+    FailureGroup& group = boot_.failures[cause];
     if (group.count == 0) {
         group.first = group.largest = failure;
     } else if (failure.size > group.largest.size) {

@@ -36,6 +36,8 @@ struct BootEvidence {
     std::optional<KernelMessage> firstFailure;
     std::optional<UseTrend> trend;
     std::uint64_t suppressed = 0;
+    /// The most slots that a failure for want of room names. Boots may run together in a filtered log.
+    std::uint64_t largestFullPool = 0;
 
     /// Null if the log lacks it.
     [[nodiscard]] const KernelMessage* fact(KernelMessage::Kind kind) const;

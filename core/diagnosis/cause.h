@@ -23,6 +23,10 @@ constexpr bool isFailure(Cause cause) {
     return cause < Cause::CmdlineMistake;
 }
 
+constexpr bool mayBeForWantOfRoom(Cause cause) {
+    return cause == Cause::Exhausted || cause == Cause::Fragmented || cause == Cause::FullUnknown;
+}
+
 constexpr std::string_view nameOf(Cause cause) {
     constexpr std::array names{"no_pool",         "oversized",    "exhausted",
                                "fragmented",      "full_unknown", "address_overflow",

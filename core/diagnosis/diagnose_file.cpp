@@ -84,9 +84,7 @@ Diagnosis diagnose(InputFile& file, const Progress& progress) {
     if (census.lines == 0) {
         refuse("it is empty; give the output of `sudo dmesg` or `journalctl -k`");
     }
-    for (BootEvidence& evidence : collector.finish()) {
-        diagnosis.boots.push_back(diagnoseBoot(std::move(evidence)));
-    }
+    diagnosis.boots = diagnoseBoots(collector.finish());
     if (diagnosis.boots.empty()) {
         diagnosis.boots.push_back(diagnoseBoot({}));
     }

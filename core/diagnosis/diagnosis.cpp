@@ -62,8 +62,9 @@ void findPoolSize(BootDiagnosis& boot) {
     }
 }
 
-/// Twice the pool, and no less than the default or than a mistaken option was meant to give. A power of two
-/// is left alone by every kernel. Areas and force stay as they were meant.
+/// Twice the largest pool that failed, and no less than the default, a later boot's pool, or what a mistaken
+/// option was meant to give. A power of two is left alone by every kernel. Areas and force stay as they were
+/// meant.
 std::string largerPoolOption(const BootDiagnosis& boot) {
     const BootEvidence& evidence = boot.evidence;
     if (evidence.poolFellShort()) {
@@ -78,11 +79,13 @@ std::string largerPoolOption(const BootDiagnosis& boot) {
         choice.mode = meant.mode == ForceMode::Force ? meant.mode : choice.mode;
     }
     const std::uint64_t meant = choice.slotCount < mostLowSlots ? choice.slotCount.value_or(0) : 0;
-    const std::uint64_t present = boot.poolSlots.value_or(std::max<std::uint64_t>(meant, defaultPoolSlots));
+    const std::uint64_t present = std::max(
+        boot.largestFailedPool, boot.poolSlots.value_or(std::max<std::uint64_t>(meant, defaultPoolSlots)));
     if (2 * present >= mostLowSlots) {
         return {};
     }
-    choice.slotCount = std::bit_ceil(std::max<std::uint64_t>({2 * present, meant, defaultPoolSlots}));
+    choice.slotCount =
+        std::bit_ceil(std::max<std::uint64_t>({2 * present, meant, defaultPoolSlots, boot.largestLaterPool}));
     choice.slotCount = slotsAfterRounding(swiotlbOptionText(choice), evidence);
     return swiotlbOptionText(choice);
 }
@@ -112,13 +115,16 @@ Finding otherBootFinding(const Diagnosis& diagnosis, std::size_t index) {
     return finding;
 }
 
-} // namespace
+/// As printed or inferred, or else as asked for; 0 if the log gives neither.
+std::uint64_t likelyPool(const BootDiagnosis& boot) {
+    const std::uint64_t slotCount =
+        boot.poolSlots.value_or(swiotlbChoiceOf(boot.evidence.commandLineText()).slotCount.value_or(0));
+    return slotCount < mostLowSlots ? slotCount : 0;
+}
 
-BootDiagnosis diagnoseBoot(BootEvidence evidence) {
-    std::vector<Finding> mistakes = commandLineFindings(evidence);
-    BootDiagnosis boot{.cause = causeOfBoot(evidence, !mistakes.empty()), .evidence = std::move(evidence)};
+/// `boot` has its cause and its pools.
+void explainBoot(BootDiagnosis& boot) {
     const auto& failures = boot.evidence.failures;
-    findPoolSize(boot);
     if (boot.evidence.firstFailure) {
         boot.usedSlots = boot.evidence.firstFailure->usedSlots;
     }
@@ -147,12 +153,39 @@ BootDiagnosis diagnoseBoot(BootEvidence evidence) {
         }
     }
     add(inferredFindings(boot));
-    add(std::move(mistakes));
+    add(commandLineFindings(boot.evidence));
     add(bootCautions(boot));
     if (boot.cause >= Cause::Healthy) {
         add({quietFinding(boot)});
     }
-    return boot;
+}
+
+} // namespace
+
+std::vector<BootDiagnosis> diagnoseBoots(std::vector<BootEvidence> evidence) {
+    std::vector<BootDiagnosis> boots;
+    std::uint64_t failed = 0;
+    for (BootEvidence& ofBoot : evidence) {
+        const Cause cause = causeOfBoot(ofBoot, !commandLineFindings(ofBoot).empty());
+        boots.push_back({.cause = cause, .evidence = std::move(ofBoot)});
+        BootDiagnosis& boot = boots.back();
+        findPoolSize(boot);
+        failed = std::max(
+            {failed, boot.evidence.largestFullPool, mayBeForWantOfRoom(cause) ? likelyPool(boot) : 0});
+    }
+    std::uint64_t later = 0;
+    for (std::size_t index = boots.size(); index-- > 0;) {
+        BootDiagnosis& boot = boots[index];
+        boot.largestFailedPool = failed;
+        boot.largestLaterPool = later;
+        explainBoot(boot);
+        later = std::max(later, likelyPool(boot));
+    }
+    return boots;
+}
+
+BootDiagnosis diagnoseBoot(BootEvidence evidence) {
+    return diagnoseBoots({std::move(evidence)}).front();
 }
 
 bool BootDiagnosis::suspectsLeak() const {

@@ -24,8 +24,10 @@ struct BootDiagnosis {
     std::optional<Bytes> largestRequest;
     std::optional<std::uint64_t> usedSlots; ///< at the first failure
     std::optional<bool> largerPoolHelps;
-    std::string suggestedOption;   ///< "swiotlb=65536", where a larger pool helps and can be had
-    std::vector<Finding> findings; ///< never empty; the gravest first
+    std::string suggestedOption;         ///< "swiotlb=65536", where a larger pool helps and can be had
+    std::uint64_t largestFailedPool = 0; ///< of any boot in the log; the suggestion is above it
+    std::uint64_t largestLaterPool = 0;  ///< of the boots after this one; the suggestion is not below it
+    std::vector<Finding> findings;       ///< never empty; the gravest first
     BootEvidence evidence;
 
     [[nodiscard]] bool suspectsLeak() const;
@@ -41,6 +43,8 @@ struct Diagnosis {
     [[nodiscard]] std::vector<Finding> findings() const;
 };
 
+/// Oldest first. Each boot's advice heeds the pools of the others.
+std::vector<BootDiagnosis> diagnoseBoots(std::vector<BootEvidence> evidence);
 BootDiagnosis diagnoseBoot(BootEvidence evidence);
 
 } // namespace bouncescope

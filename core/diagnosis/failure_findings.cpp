@@ -53,6 +53,16 @@ std::string useInWords(const KernelMessage& failure) {
                        formatCount(*failure.poolSlots), *failure.usedSlots * 100 / *failure.poolSlots);
 }
 
+/// Why the suggestion is more than twice this boot's pool, if the rest of the log is the reason.
+std::string otherPoolsInWords(const BootDiagnosis& boot) {
+    if (boot.largestLaterPool > boot.largestFailedPool) {
+        return fmt::format("A later boot already has {}. ", poolInWords(boot.largestLaterPool));
+    }
+    return boot.largestFailedPool > boot.poolSlots.value_or(boot.largestFailedPool)
+               ? fmt::format("A pool of {} failed too. ", poolInWords(boot.largestFailedPool))
+               : "";
+}
+
 std::string enlargeAdvice(const BootDiagnosis& boot) {
     constexpr const char* dynamic = "a kernel with CONFIG_SWIOTLB_DYNAMIC (6.6 or later), whose pool grows "
                                     "on demand, or fewer requests in "
@@ -70,11 +80,13 @@ std::string enlargeAdvice(const BootDiagnosis& boot) {
                "first.";
     }
     if (boot.suggestedOption.empty()) {
-        return fmt::format("Low memory, below 4 GiB, has no room for twice this pool. Use {}.", dynamic);
+        return fmt::format("{}Low memory, below 4 GiB, has no room for twice this pool. Use {}.",
+                           otherPoolsInWords(boot), dynamic);
     }
     const std::uint64_t slotCount = *swiotlbChoiceOf(boot.suggestedOption).slotCount;
-    std::string advice = fmt::format("Boot with {}, a pool of {}. {}", boot.suggestedOption,
-                                     formatBytes(slotSize * slotCount), howToSet(evidence));
+    std::string advice =
+        fmt::format("{}Boot with {}, a pool of {}. {}", otherPoolsInWords(boot), boot.suggestedOption,
+                    formatBytes(slotSize * slotCount), howToSet(evidence));
     if (slotCount <= automaticCap) {
         return advice +
                " The log cannot show how much more was wanted: `bouncescope size` finds that from a trace.";
@@ -118,6 +130,13 @@ void describeOversized(Finding& finding, const FailureGroup& group) {
     }
 }
 
+void describeSetupPanic(Finding& finding) {
+    finding.title = "The kernel could not set up the pool";
+    finding.detail = "It found no memory for the table of the pool's slots, and stopped during the boot.";
+    finding.advice = "The table grows with the pool, so ask for fewer slots in swiotlb=. Or leave the kernel "
+                     "more memory (check crashkernel=, memmap= and mem=).";
+}
+
 void describeNoPool(Finding& finding, const FailureGroup& group, const BootEvidence& evidence) {
     const CommandLine line = parseCommandLine(evidence.commandLineText(), true);
     const KernelMessage& failure = group.first;
@@ -131,7 +150,7 @@ void describeNoPool(Finding& finding, const FailureGroup& group, const BootEvide
     finding.detail += sign == nullptr && failure.kind == Kind::BufferOverflow
                           ? ", and the log shows no pool (inferred from the kind of message)."
                           : ", and the kernel has no pool.";
-    if (line.mode() == ForceMode::NoForce) {
+    if (line.mode() == ForceMode::NoForce || failure.kind == Kind::BounceForbidden) {
         finding.advice =
             "Remove noforce from swiotlb= on the command line: it forbids the pool that this device "
             "needs.";
@@ -204,7 +223,9 @@ Finding failureFinding(Cause cause, const BootDiagnosis& boot) {
     const KernelMessage& failure = cause == Cause::Oversized ? group.largest : group.first;
     Finding finding{
         .kind = std::string(nameOf(cause)), .severity = Severity::Failure, .evidence = {failure.line}};
-    if (cause == Cause::NoPool) {
+    if (failure.kind == Kind::SetupPanic) {
+        describeSetupPanic(finding);
+    } else if (cause == Cause::NoPool) {
         describeNoPool(finding, group, boot.evidence);
     } else if (cause == Cause::Oversized) {
         describeOversized(finding, group);

@@ -40,6 +40,9 @@ struct KernelMessage {
         BufferOverflow, ///< the buffer's `address`, `size`, `mask`, `busLimit`
         SlotOverflow,   ///< the same for a slot
         NoPoolToUse,
+        BounceForbidden, ///< the buffer's `address`; older kernels under swiotlb=noforce
+        FullPanic,       ///< older kernels may stop after OutOfSpace
+        SetupPanic,      ///< no memory for the pool's table of slots
     };
 
     Kind kind = Kind::NewBoot;

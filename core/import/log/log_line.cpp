@@ -54,8 +54,9 @@ std::optional<std::chrono::seconds> wallClockAt(std::string_view line, std::size
     constexpr std::uint64_t leapYear = 2000;
     auto date = matchPattern(line, clock - std::min(clock, isoLength), "#-#-#");
     for (std::size_t index = 0; !date && index < monthNames.size(); ++index) {
-        if (const std::size_t name = line.substr(0, clock).find(monthNames[index]);
-            name != std::string_view::npos && (date = matchPattern(line, name + 3, "#"))) {
+        const std::size_t name = line.substr(0, clock).find(monthNames[index]);
+        date = name != std::string_view::npos ? matchPattern(line, name + 3, "#") : std::nullopt;
+        if (date) {
             date->numbers = {leapYear, index + 1, date->numbers[0]};
         }
     }

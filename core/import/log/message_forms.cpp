@@ -5,6 +5,7 @@
 #include "core/swiotlb/geometry.h"
 
 #include <algorithm>
+#include <utility>
 #include <vector>
 
 namespace bouncescope {
@@ -41,6 +42,10 @@ const std::vector<MessageForm>& messageForms() {
         {"overflow %+# of dma mask %", Kind::BufferOverflow, {Start, Size, Mask}},
         {"overflow %+# of device mask %", Kind::BufferOverflow, {Start, Size, Mask}},
         {"can not allocate swiotlb buffer", Kind::NoPoolToUse},
+        {"cannot do dma to address %", Kind::BounceForbidden, {Start}},
+        {"dma: random memory could be dma", Kind::FullPanic},
+        {"dma: random memory would be dmaed", Kind::FullPanic},
+        {"swiotlb_init_with_tbl: failed to allocate", Kind::SetupPanic},
         {"swiotlb_tbl_map_single: # callbacks suppressed", Kind::Suppressed, {Count}},
         {"swiotlb_full: # callbacks suppressed", Kind::SuppressedEchoes, {Count}},
         {"software io tlb: mapped [mem %-%] (#mb", Kind::PoolRange, {Start, End, PoolMegabytes}},
@@ -153,7 +158,20 @@ std::string_view nameAt(std::string_view text, std::size_t& at) {
     return text.substr(start, at - start);
 }
 
-/// The kernel writes "DRIVER NAME: " before a device's message.
+bool followsPanic(const MessageSite& site) {
+    std::string_view before = site.text.substr(0, site.at);
+    return takeLastName(before) == "syncing:" && takeLastName(before) == "not";
+}
+
+/// "0000:00:19.0", "fe300000.ethernet", "virtio0" or a Hyper-V GUID, as no driver is named.
+bool isBusAddress(std::string_view word) {
+    return std::ranges::any_of(word, isDigit) &&
+           (word.find_first_of(":.") != std::string_view::npos || matchPattern(word, 0, "virtio#") ||
+            std::ranges::count(word, '-') == 4);
+}
+
+/// The kernel writes "DRIVER NAME: " before a device's message, and "DRIVER NAME INTERFACE: " before a
+/// network card's. The interface is left out, so that a device has one name.
 void findDeviceBefore(const MessageSite& site, FoundMessage& found) {
     constexpr std::size_t longest = 160;
     const std::size_t from =
@@ -167,12 +185,20 @@ void findDeviceBefore(const MessageSite& site, FoundMessage& found) {
         return;
     }
     const std::size_t nameStart = from + before.size();
-    const std::string_view driver = takeLastName(before);
-    const bool hasDriver = !driver.empty() && !driver.ends_with(':');
+    const auto isWord = [](std::string_view word) { return !word.empty() && !word.ends_with(':'); };
+    std::string_view driver = takeLastName(before);
+    name.remove_suffix(1);
+    if (isWord(driver) && isBusAddress(driver) && !isBusAddress(name)) {
+        std::string_view earlier = before;
+        if (const std::string_view word = takeLastName(earlier); isWord(word)) {
+            name = std::exchange(driver, word);
+            before = earlier;
+        }
+    }
+    const bool hasDriver = isWord(driver);
     // In prose, "this: swiotlb buffer is full" names no device.
     if (std::ranges::any_of(name, isDigit) || (hasDriver && site.afterStamp > 0)) {
-        found.message.device =
-            (hasDriver ? std::string(driver) + ' ' : "").append(name.substr(0, name.size() - 1));
+        found.message.device = (hasDriver ? std::string(driver) + ' ' : "").append(name);
         found.begin = hasDriver ? from + before.size() : nameStart;
     }
 }
@@ -203,7 +229,10 @@ void readFailureTail(const MessageSite& site, FoundMessage& found) {
 /// False for words that only talk about the message: a mail's subject, a command, source code.
 bool completeFailure(const MessageSite& site, FoundMessage& found) {
     KernelMessage& message = found.message;
-    findDeviceBefore(site, found);
+    const bool isPanic = followsPanic(site);
+    if (!isPanic) {
+        findDeviceBefore(site, found);
+    }
     readFailureTail(site, found);
     if (message.kind == Kind::Full && !message.usedSlots) {
         message.cutShort = !message.size ? matchPattern(site.text, found.end, "(").has_value()
@@ -215,7 +244,7 @@ bool completeFailure(const MessageSite& site, FoundMessage& found) {
     const bool isQuoted = site.at > 0 && (site.text[site.at - 1] == '"' || site.text[site.at - 1] == '\'');
     const bool startsLine = site.at == 0 || site.text[site.at - 1] == '\n';
     return !site.fromProgram && !isQuoted &&
-           (!message.device.empty() || startsLine || message.kind != Kind::Full ||
+           (!message.device.empty() || startsLine || isPanic || message.kind != Kind::Full ||
             (site.afterStamp > 0 && site.at <= site.afterStamp));
 }
 

@@ -62,7 +62,9 @@ std::optional<PatternMatch> matchPattern(std::string_view text, std::size_t at, 
                 return std::nullopt;
             }
             match.numbers.at(count++) = *number;
-        } else if (at >= text.size() || lowerCase(text[at++]) != wanted) {
+        } else if (at < text.size() && lowerCase(text[at]) == wanted) {
+            ++at;
+        } else {
             return std::nullopt;
         }
     }

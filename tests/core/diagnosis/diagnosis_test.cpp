@@ -142,6 +142,23 @@ private slots:
             "no_pool 0 4096 null 1");
         row("panic", "Kernel panic - not syncing: Can not allocate SWIOTLB buffer earlier and can't now\n",
             "no_pool 0 null null 1");
+        const QString forbidden = "[ 3.0] e1000 0000:00:08.0: Cannot do DMA to address 0x0000000104a3c040\n";
+        const QString oneSlot = booted("4.19.0", "swiotlb=noforce") +
+                                "[ 0.1] software IO TLB: mapped [mem 0xbffdd800-0xbffde000] (0MB)\n";
+        row("4.19's noforce", oneSlot + forbidden, "no_pool 0 null null 1");
+        row("noforce's one slot is no pool", oneSlot, "healthy 0 null null 0");
+        row("overflow after noforce", forbidden + overflow, "no_pool 0 1522 null 1");
+        const QString panic = "[ 3.0] Kernel panic - not syncing: ";
+        for (const char* verb : {"written", "read", "accessed"}) {
+            row(verb, panic + "DMA: Random memory could be DMA " + verb, "full_unknown null null null 1");
+        }
+        row("a panic after its failure",
+            "[ 3.0] DMA: Out of SW-IOMMU space for 65536 bytes at device 0000:00:1f.2\n" + panic +
+                "DMA: Random memory could be DMA read\n",
+            "full_unknown null 65536 null 1");
+        row("no memory for the slots' table",
+            panic + "swiotlb_init_with_tbl: Failed to allocate 4194304 bytes align=0x1000\n",
+            "no_pool 0 null null 1");
         row("3.13",
             "[ 5.1] wl 0000:06:00.0: swiotlb buffer is full\n[ 5.2] DMA: Out of SW-IOMMU space for 2048 "
             "bytes at device 0000:06:00.0\n",
@@ -199,6 +216,25 @@ private slots:
         QCOMPARE(figuresOf(diagnosisOf(log)), figures);
     }
 
+    void aDeviceIsItsDriverAndItsAddress_data() {
+        QTest::addColumn<QString>("lead");
+        QTest::addColumn<QString>("device");
+        QTest::newRow("a panic") << "[ 3.0] Kernel panic - not syncing" << "";
+        QTest::newRow("PCI network") << "[ 3.0] e1000e 0000:00:19.0 eth0" << "e1000e 0000:00:19.0";
+        QTest::newRow("virtio network") << "[ 3.0] virtio_net virtio0 ens3" << "virtio_net virtio0";
+        QTest::newRow("after prose") << "I get\n9pnet_virtio virtio0" << "9pnet_virtio virtio0";
+        QTest::newRow("after a version") << "on 6.1\nahci 0000:00:17.0" << "ahci 0000:00:17.0";
+    }
+    void aDeviceIsItsDriverAndItsAddress() {
+        QFETCH(QString, lead);
+        QFETCH(QString, device);
+        for (const char* message : {": swiotlb buffer is full\n", ": Can not allocate SWIOTLB buffer\n"}) {
+            const BootDiagnosis boot = diagnosisOf(lead + message).verdict();
+            QVERIFY(isFailure(boot.cause));
+            QCOMPARE(QString::fromStdString(boot.device), device);
+        }
+    }
+
     void theSuggestionKeepsWhatWasMeant_data() {
         QTest::addColumn<QString>("log");
         QTest::addColumn<QString>("option");
@@ -208,6 +244,15 @@ private slots:
             << booted("6.1.0", "swiotlb=32768,4,force") + full(64, 32768, 32768) << "swiotlb=65536,4,force";
         QTest::newRow("a mistaken size")
             << booted("6.1.0", "swiotlb=512M,force") + full(64, 512, 512) << "swiotlb=262144,force";
+        const QString small = full(64, 32768, 32768);
+        const QString large = full(64, 131072, 131072);
+        QTest::newRow("above every total") << small + large << "swiotlb=262144";
+        QTest::newRow("above an earlier boot's failure")
+            << large + booted("6.1.0", "ro") + small << "swiotlb=262144";
+        QTest::newRow("not below a later boot")
+            << small + booted("6.1.0", "swiotlb=262144") << "swiotlb=262144";
+        QTest::newRow("an earlier clean boot sets no floor")
+            << booted("6.1.0", "swiotlb=262144") + booted("6.1.0", "ro") + small << "swiotlb=65536";
         QTest::newRow("oversized") << full(524288, 32768, 32768) << "";
         QTest::newRow("already halved")
             << "SWIOTLB bounce buffer size adjusted 2097152 -> 524288 slabs\n" + full(64, 524288, 524288)
