@@ -52,7 +52,7 @@ public:
                 settings, outcome, [&](double /*ofTrial*/) { return !progress_ || progress_(fraction); });
             trial.pool = outcome.pool;
             trial.tooSmall =
-                trial.tooSmall || (outcome.hasPool() && outcome.pool.slotCount <= traffic_.knownTooSmall);
+                trial.tooSmall || (trial.peak > 0 && outcome.pool.slotCount <= traffic_.knownTooSmall);
             tried_.emplace(key, trial);
         }
         return tried_.at(key);

@@ -81,20 +81,19 @@ Traffic trafficOf(const std::shared_ptr<const Trace>& trace, const Scenario& set
     });
     const TraceGaps& gaps = trace->gaps;
     Traffic traffic{.title = trace->title(),
-                    .settings = settings,
+                    .settings = keepingRecordedForce(*trace, settings),
                     .knowsPresentPool = trace->machine.slotCount || trace->machine.cmdline || refusedForRoom,
                     .knownTooSmall = refusedForRoom ? trace->poolSlots() : 0,
                     .lowerBound = trace->failedMappings() > 0 || gaps.lostEvents > 0 || gaps.lostUncounted};
     traffic.notes = {
+        mismatchSentence(*trace, settings, masks), forcingSentence(*trace, settings),
         trace->failedMappings() > 0
             ? fmt::format(
                   "{} failed in the recording, which held its traffic back. Record again in the larger pool.",
                   formatCountOf(trace->failedMappings(), "mapping"))
             : "The answer holds for the traffic recorded. Record at the machine's busiest.",
-        trace->slotsHeldBefore() > 0 ? "Every trial keeps the slots that were in use before the trace taken."
-                                     : "",
         alignMasksSentence(*trace, masks), assumptionsSentence(machineOf(*trace), settings)};
-    std::ranges::copy(gapNotes(*trace), std::back_inserter(traffic.notes));
+    std::ranges::copy(gapNotes(*trace, EarlierSlots::Counted), std::back_inserter(traffic.notes));
     std::erase(traffic.notes, "");
     traffic.attempt = [trace, masks](const Scenario& /*settings*/, const BootOutcome& boot,
                                      const Progress& progress) {

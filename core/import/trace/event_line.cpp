@@ -17,9 +17,8 @@ constexpr bool isLineBlank(char letter) {
 
 template <typename Number>
 bool readWholeNumber(std::string_view text, Number& value, int base = 10) {
-    const char* end = text.data() + text.size();
-    const auto result = std::from_chars(text.data(), end, value, base);
-    return result.ec == std::errc{} && result.ptr == end;
+    const auto result = std::from_chars(text.data(), text.data() + text.size(), value, base);
+    return result.ec == std::errc{} && result.ptr == text.data() + text.size();
 }
 
 bool readHexadecimal(std::string_view text, std::uint64_t& value) {

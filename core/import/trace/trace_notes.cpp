@@ -8,7 +8,7 @@
 
 namespace bouncescope {
 
-std::vector<std::string> gapNotes(const Trace& trace) {
+std::vector<std::string> gapNotes(const Trace& trace, EarlierSlots earlier) {
     const TraceGaps& gaps = trace.gaps;
     std::vector<std::string> notes;
     const auto add = [&notes](std::uint64_t count, std::string_view unit, std::string_view sentence) {
@@ -36,8 +36,9 @@ std::vector<std::string> gapNotes(const Trace& trace) {
     add(gaps.eventsOutOfOrder, "event",
         "Time runs backwards at {}; each is given the latest time before it.");
     add(trace.slotsHeldBefore(), "slot",
-        "The trace starts mid-run, with at least {} already in use. The peak and the slot map leave that "
-        "out.");
+        std::string("The trace starts mid-run, with at least {} already in use. ") +
+            (earlier == EarlierSlots::Counted ? "Every trial keeps that taken, and the peak includes it."
+                                              : "The peak and the slot map leave that out."));
     add(gaps.slotsNeverFreed, "slot",
         "The trace ends with {} taken: still in use, or freed in an interrupt that the probes missed. The "
         "peak may include them.");

@@ -130,10 +130,13 @@ void applyPlacement(Trace& replayed, const PoolStep& step, const TraceReplayer::
     }
 }
 
-std::vector<std::string> whatIfNotes(const Trace& trace, const WhatIf& result, const AlignMasks& masks) {
+std::vector<std::string> whatIfNotes(const Trace& trace, const Scenario& chosen, const WhatIf& result,
+                                     const AlignMasks& masks, const Progress& progress) {
     std::vector<std::string> notes{
-        "A replay keeps the trace's order and times. A real driver would retry, wait or give up after a "
-        "failure, so only the first failure is certain.",
+        mismatchSentence(trace, chosen, masks, progress),
+        forcingSentence(trace, chosen),
+        ("A replay keeps the trace's order and times. A real driver would retry, wait or give up after a "
+         "failure, so only the first failure is certain."),
         trace.failedMappings() > 0
             ? "A mapping that failed in the trace has no unmap. Where it now fits it is "
               "freed at once, so the replay's figures are lower bounds."
@@ -150,15 +153,20 @@ std::vector<std::string> whatIfNotes(const Trace& trace, const WhatIf& result, c
     return notes;
 }
 
-/// Of the first maps, which are enough to tell.
-std::uint64_t slotsMatchedAtStart(const Trace& trace, const BootOutcome& boot, const AlignMasks& masks) {
+/// Of the first maps, which are enough to tell, and by the search that fits best: the kernel may be a guess.
+std::uint64_t slotsMatchedAtStart(const Trace& trace, BootOutcome boot, const AlignMasks& masks) {
     constexpr std::size_t enoughSteps = 16'384;
-    std::uint64_t matched = 0;
-    const auto count = [&](const PoolStep& step, const auto& placement) {
-        matched += placement && placement->grant.run == trace.mappings[step.mapping].run ? 1 : 0;
-    };
-    TraceReplayer(trace, boot, masks).replay({}, count, enoughSteps);
-    return matched;
+    std::uint64_t most = 0;
+    for (const SearchRule rule : {SearchRule::Strided, SearchRule::Aligned}) {
+        std::uint64_t matched = 0;
+        const auto count = [&](const PoolStep& step, const auto& placement) {
+            matched += placement && placement->grant.run == trace.mappings[step.mapping].run ? 1 : 0;
+        };
+        boot.searchRule = rule;
+        TraceReplayer(trace, boot, masks).replay({}, count, enoughSteps);
+        most = std::max(most, matched);
+    }
+    return most;
 }
 
 } // namespace
@@ -237,14 +245,27 @@ Totals replayTotals(const Trace& trace, const BootOutcome& boot, const AlignMask
     return TraceReplayer(trace, boot, masks).replay(progress, [](const auto&, const auto&) {});
 }
 
+std::string mismatchSentence(const Trace& trace, const Scenario& chosen, const AlignMasks& masks,
+                             const Progress& progress) {
+    const BootOutcome outcome = recordedBoot(trace, chosen);
+    const std::uint64_t failed = replayTotals(trace, outcome, masks, progress).failedMappings;
+    if (failed == trace.failedMappings()) {
+        return "";
+    }
+    return fmt::format("Take these figures as rough: a replay in the recorded pool does not reproduce the "
+                       "recording. It has {} where the trace has {}. Check the kernel, the areas and "
+                       "min_align_mask.",
+                       formatCountOf(failed, "failure"), formatCount(trace.failedMappings()));
+}
+
 WhatIf replayTrace(const std::shared_ptr<const Trace>& trace, const Scenario& settings,
                    const AlignMasks& masks, const Progress& progress) {
     requireReplayable(*trace, settings);
     WhatIf result;
     result.recorded = runOf(trace);
     result.recordedPool = recordedGeometry(*trace);
-    result.settings = settings;
-    result.boot = boot(settings.machine, settings.init);
+    result.settings = keepingRecordedForce(*trace, settings);
+    result.boot = boot(result.settings.machine, result.settings.init);
     auto replayed = std::make_shared<Trace>(*trace);
     replayed->replayOf = trace;
     replayed->steps.clear();
@@ -269,7 +290,8 @@ WhatIf replayTrace(const std::shared_ptr<const Trace>& trace, const Scenario& se
         fmt::format("Replay on {} in {}", settings.machine.kernel,
                     result.boot.hasPool() ? formatCountOf(result.boot.pool.slotCount, "slot") : "no pool");
     result.replayed.basis = Basis::Assumed;
-    result.replayed.notes = whatIfNotes(*trace, result, masks);
+    result.replayed.notes = whatIfNotes(*trace, settings, result, masks,
+                                        [&](double /*ofCheck*/) { return !progress || progress(1); });
     return result;
 }
 

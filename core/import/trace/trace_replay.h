@@ -16,7 +16,7 @@ AlignMasks parseAlignMasks(const std::vector<std::string>& texts, const Trace& t
 /// The mask of each device that has one, and whether it was given or inferred; empty if none has.
 std::string alignMasksSentence(const Trace& trace, const AlignMasks& masks);
 /// Where a device mapped only whole pages, its addresses do not show a mask, but the slots that it got may:
-/// gives it 0xfff if a replay then matches more of them.
+/// gives it 0xfff if a replay then matches more of them, by whichever kernel's search fits best.
 void inferMasksByReplay(Trace& trace);
 /// Throws InputError for a trace without unmaps, and for settings that are not the machine's.
 void requireReplayable(const Trace& trace, const Scenario& settings);
@@ -24,6 +24,10 @@ void requireReplayable(const Trace& trace, const Scenario& settings);
 /// Only the counts of mappings and failures, and the peak, which includes the slots held before the trace.
 Totals replayTotals(const Trace& trace, const BootOutcome& boot, const AlignMasks& masks,
                     const Progress& progress = {});
+
+/// A warning if a replay in the recorded pool does not fail as often as the trace did; else empty.
+std::string mismatchSentence(const Trace& trace, const Scenario& chosen, const AlignMasks& masks,
+                             const Progress& progress = {});
 
 /// A trace's mappings under other settings, beside what happened.
 struct WhatIf {

@@ -2,6 +2,7 @@
 
 #include "core/base/format.h"
 #include "core/boot/command_line.h"
+#include "core/boot/kernel_profile.h"
 #include "core/scenario/settings.h"
 
 #include <fmt/format.h>
@@ -34,11 +35,19 @@ Bytes memoryHolding(const Trace& trace) {
     return Bytes{roundUp(top.count(), (1_GiB).count())};
 }
 
+bool hasForcedBounces(const Trace& trace) {
+    return std::ranges::any_of(trace.mappings, &TracedMapping::forced);
+}
+
+bool differBeyondSwiotlb(const std::string& one, const std::string& other) {
+    return commandLineWords(withSwiotlb(one, {})) != commandLineWords(withSwiotlb(other, {}));
+}
+
 } // namespace
 
 TracedMachine machineOf(const Trace& trace) {
     const RecordedMachine& recorded = trace.machine;
-    const bool forced = std::ranges::any_of(trace.mappings, &TracedMapping::forced);
+    const bool forced = hasForcedBounces(trace);
     const auto kernel = modelledKernelFor(recorded.release);
     TracedMachine result;
     MachineConfig& machine = result.settings.machine;
@@ -71,6 +80,45 @@ TracedMachine machineOf(const Trace& trace) {
             {"machine.cmdline", machine.cmdline.empty() ? "no swiotlb= option" : machine.cmdline});
     }
     return result;
+}
+
+Scenario keepingRecordedForce(const Trace& trace, Scenario chosen) {
+    if (!chosen.init.force && swiotlbChoiceOf(chosen.machine.cmdline).mode == ForceMode::Default &&
+        hasForcedBounces(trace) &&
+        differBeyondSwiotlb(chosen.machine.cmdline, machineOf(trace).settings.machine.cmdline)) {
+        chosen.init.force = true;
+        chosen.init.addressingLimit = chosen.init.addressingLimit.value_or(true);
+    }
+    return chosen;
+}
+
+std::string forcingSentence(const Trace& trace, const Scenario& chosen) {
+    if (keepingRecordedForce(trace, chosen).init != chosen.init) {
+        return "The trace's bounces were forced, and this command line does not say so. They stay forced, as "
+               "in "
+               "an encrypted guest; --set init.force=false ends that.";
+    }
+    return hasForcedBounces(trace) && !boot(chosen.machine, chosen.init).forceBounce
+               ? "The trace's bounces were forced. These settings do not force them, so a buffer that its "
+                 "device can reach goes direct."
+               : "";
+}
+
+BootOutcome recordedBoot(const Trace& trace, const Scenario& chosen) {
+    Scenario settings = machineOf(trace).settings;
+    MachineConfig& machine = settings.machine;
+    if (!modelledKernelFor(trace.machine.release)) {
+        machine.kernel = chosen.machine.kernel;
+    }
+    if (!trace.machine.cmdline) {
+        SwiotlbChoice choice = swiotlbChoiceOf(machine.cmdline);
+        choice.areas = swiotlbChoiceOf(chosen.machine.cmdline).areas;
+        machine.cmdline = withSwiotlb(machine.cmdline, choice, findKernel(machine.kernel).hasAreas);
+    }
+    BootOutcome outcome = boot(machine, settings.init);
+    // The events show this, even if the kernel is one that would lose the option.
+    outcome.forceBounce = hasForcedBounces(trace);
+    return outcome;
 }
 
 Geometry recordedGeometry(const Trace& trace) {

@@ -17,6 +17,14 @@ struct TracedMachine {
 };
 
 TracedMachine machineOf(const Trace& trace);
+/// `chosen` is machineOf(trace).settings, edited. An edit of the swiotlb= option alone is a what-if. Another
+/// command line describes the machine, so if it does not explain the trace's forced bounces, they stay
+/// forced.
+Scenario keepingRecordedForce(const Trace& trace, Scenario chosen);
+/// A sentence if keepingRecordedForce() acts, or if forced mappings go direct; else empty.
+std::string forcingSentence(const Trace& trace, const Scenario& chosen);
+/// The boot that the trace ran in, with the kernel and the areas of `chosen` where the recording names none.
+BootOutcome recordedBoot(const Trace& trace, const Scenario& chosen);
 /// The pool that the trace ran in. It has no areas if the recording does not say enough.
 Geometry recordedGeometry(const Trace& trace);
 /// A sentence on the assumptions that `chosen` still shares; empty if there are none.

@@ -28,6 +28,20 @@ class SizingTest : public QObject {
         const auto trace = fixture(name);
         return replayTrace(trace, changed(machineOf(*trace).settings, changes), masks);
     }
+    /// The fixture's events under another header.
+    static std::shared_ptr<const Trace> withHeader(const std::string& name, std::string text) {
+        InputFile file(test::fixturePath("traces/" + name + ".txt.gz"), 16_MiB);
+        while (const auto line = file.nextLine()) {
+            if (!line->starts_with("# bouncescope:")) {
+                text.append(*line).push_back('\n');
+            }
+        }
+        return std::make_shared<const Trace>(readTraceText(text, name));
+    }
+    static bool mentions(const std::vector<std::string>& notes, std::string_view words) {
+        return std::ranges::any_of(
+            notes, [words](const std::string& note) { return note.find(words) != std::string::npos; });
+    }
     /// Traffic for which exactly these sizes are too small.
     static Traffic failingAt(const std::vector<Assignment>& machine, SlotCount peak,
                              const std::function<bool(SlotCount)>& fails) {
@@ -46,6 +60,49 @@ private slots:
             QCOMPARE(same.replayed.totals.failedMappings, same.recorded.totals.failedMappings);
             QCOMPARE(same.replayed.totals.peakSlots, same.recorded.totals.peakSlots);
         }
+    }
+
+    void aMaskIsInferredWithoutKnowingTheKernel() {
+        const auto trace = withHeader("crowded", "");
+        const WhatIf same =
+            replayTrace(trace, changed(machineOf(*trace).settings, {{"machine.kernel", "6.1"}}), {});
+        QCOMPARE(same.replayed.totals.failedMappings, trace->failedMappings());
+        QVERIFY(!mentions(same.replayed.notes, "does not reproduce"));
+    }
+
+    void aReplayThatMissesTheRecordingSaysSo() {
+        const auto trace = fixture("crowded");
+        const AlignMasks wrong{{"0000:00:07.0", 0}};
+        QVERIFY(mentions(replayed("crowded", {}, wrong).replayed.notes, "does not reproduce"));
+        QVERIFY(mentions(trafficOf(trace, machineOf(*trace).settings, wrong).notes, "does not reproduce"));
+        QVERIFY(
+            !mentions(replayed("crowded", {{"machine.pool", "4M"}}).replayed.notes, "does not reproduce"));
+    }
+
+    void forcedBouncesEndOnlyWhenAsked() {
+        const Assignment line{"machine.cmdline", "root=/dev/vda1 ro"};
+        const std::vector<std::pair<std::vector<Assignment>, bool>> cases{
+            {{line}, true},
+            {{line, {"machine.memory", "16G"}}, true},
+            {{line, {"init.force", "false"}}, false},
+            {{{"machine.swiotlb", "default"}}, false}};
+        for (const auto& trace : {fixture("crowded"), withHeader("crowded", "")}) {
+            for (const auto& [changes, bounces] : cases) {
+                const Scenario settings = changed(machineOf(*trace).settings, changes);
+                const Sizing sizing = sizePool(trafficOf(trace, settings, {}));
+                QCOMPARE(sizing.verdict, bounces ? SizingVerdict::Advised : SizingVerdict::NothingBounces);
+                QVERIFY(mentions(sizing.notes, bounces ? "stay forced" : "goes direct"));
+                QCOMPARE(replayTrace(trace, settings, {}).replayed.totals.bouncedMappings > 0, bounces);
+            }
+        }
+    }
+
+    void thePeakAndItsNoteCountEarlierSlots() {
+        const auto trace = withHeader("four-cpus", "# bouncescope: used_at_start=30000\n");
+        const Sizing sizing = sizePool(trafficOf(trace, machineOf(*trace).settings, {}));
+        QVERIFY(sizing.peak > 30'000U);
+        QVERIFY(mentions(sizing.notes, "the peak includes it"));
+        QVERIFY(!mentions(sizing.notes, "leave that out"));
     }
 
     void aGivenMaskOverridesTheInferredOne() {
