@@ -72,6 +72,9 @@ Chart chosenChart(const Comparison& comparison, const std::string& name) {
 
 int runComparison(const CompareArguments& arguments) {
     checkChartOrText(arguments.figure);
+    for (const std::string& source : arguments.sources) {
+        checkSideOutput("-o", arguments.figure.output(), source, false);
+    }
     const Comparison comparison = loadComparison(arguments);
     const std::string text = comparisonText(comparison);
     if (wantsText(arguments.figure)) {

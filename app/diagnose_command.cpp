@@ -39,12 +39,7 @@ Diagnosis diagnosisFor(const DiagnoseArguments& arguments) {
 }
 
 int diagnoseLog(const DiagnoseArguments& arguments) {
-    if (std::error_code error; std::filesystem::equivalent(arguments.log, arguments.scenario, error)) {
-        throw InputError(arguments.log, 0, "--scenario would write over the log");
-    }
-    if (arguments.json && arguments.scenario == "-") {
-        throw InputError("--json and --scenario - cannot share standard output");
-    }
+    checkSideOutput("--scenario", arguments.scenario, arguments.log, arguments.json);
     const Diagnosis diagnosis = diagnosisFor(arguments);
     if (arguments.json) {
         printJson(toJson(diagnosis));

@@ -1,4 +1,5 @@
 #include "app/command.h"
+#include "app/output.h"
 #include "core/base/error.h"
 
 #include <spdlog/sinks/stdout_color_sinks.h>
@@ -6,6 +7,7 @@
 
 #include <csignal>
 #include <map>
+#include <sstream>
 
 namespace {
 
@@ -43,7 +45,10 @@ int dispatch(int argc, char** argv) {
     try {
         program.parse(argc, argv);
     } catch (const CLI::Success& request) {
-        return program.exit(request);
+        std::ostringstream text;
+        const int status = program.exit(request, text);
+        printResult(text.str());
+        return status;
     } catch (const CLI::ParseError& error) {
         throw InputError(std::string(error.what()) + "; see --help");
     }

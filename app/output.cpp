@@ -1,5 +1,7 @@
 #include "app/output.h"
 
+#include "core/base/error.h"
+
 #include <fmt/format.h>
 #include <unistd.h>
 
@@ -7,6 +9,7 @@
 #include <cerrno>
 #include <csignal>
 #include <cstdio>
+#include <filesystem>
 #include <system_error>
 
 namespace bouncescope {
@@ -31,6 +34,16 @@ void printResult(std::string_view text) {
 
 void printJson(const nlohmann::ordered_json& json) {
     printResult(json.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + '\n');
+}
+
+void checkSideOutput(std::string_view option, const std::string& output, const std::string& input,
+                     bool printsJson) {
+    if (std::error_code missing; std::filesystem::equivalent(input, output, missing)) {
+        throw InputError(input, 0, fmt::format("{} would write over this input", option));
+    }
+    if (printsJson && output == "-") {
+        throw InputError(fmt::format("--json and {} - cannot share standard output", option));
+    }
 }
 
 ConsoleProgress::ConsoleProgress(std::string activity) : activity_(std::move(activity)) {

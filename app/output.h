@@ -13,6 +13,10 @@ namespace bouncescope {
 void printResult(std::string_view text);
 void printJson(const nlohmann::ordered_json& json);
 
+/// Throws InputError if the file that `option` names is the input, or is "-" while JSON goes there too.
+void checkSideOutput(std::string_view option, const std::string& output, const std::string& input,
+                     bool printsJson);
+
 /// Shows a percentage on standard error if that is a terminal. While one exists, Ctrl+C cancels the
 /// work instead of killing the program, so that no draft file is left behind.
 class ConsoleProgress {

@@ -19,6 +19,7 @@ struct RunArguments {
 };
 
 int runScenario(const RunArguments& arguments) {
+    checkSideOutput("--csv", arguments.csv, arguments.scenario, arguments.json);
     const Scenario scenario = arguments.options.load(arguments.scenario);
     ConsoleProgress progress("simulating");
     const Run run = simulate(scenario, progress.callback());

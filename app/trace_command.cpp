@@ -18,6 +18,7 @@ struct TraceArguments {
 };
 
 int summariseTrace(const TraceArguments& arguments) {
+    checkSideOutput("--csv", arguments.csv, arguments.file, arguments.json);
     ConsoleProgress progress("reading");
     const auto trace = loadTrace(arguments.file, progress.callback());
     std::optional<WhatIf> whatIf;

@@ -1,3 +1,4 @@
+#include "core/base/output_file.h"
 #include "tests/support/program.h"
 #include "tests/support/suite.h"
 
@@ -45,6 +46,15 @@ private slots:
             test::runProgram({"run", "-", "--json", "--csv", csv.fileName()}, "[machine]\ncpus = 2").json();
         QVERIFY(csv.open(QIODevice::ReadOnly));
         QCOMPARE(csv.readAll().count('\n'), json.at("requests").get<int>() + 1);
+    }
+
+    void theCsvNeverReplacesTheInputOrMixesWithJson() {
+        const QTemporaryDir folder;
+        const QString file = folder.filePath("mine.toml");
+        writeFile(file.toStdString(), "seed = 2\n");
+        QCOMPARE(test::runProgram({"run", file, "--csv", file}).status, 2);
+        QCOMPARE(test::runProgram({"run", file, "--csv", "-", "--json"}).status, 2);
+        QCOMPARE(test::runProgram({"run", file}).status, 0);
     }
 
     void aFailingKernelIsStillExitZero() {
