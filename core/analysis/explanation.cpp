@@ -60,24 +60,32 @@ std::string failureSentence(const ComparedRun& run) {
         run.run.ending == Ending::Stalled ? ", and stalls" : "");
 }
 
+/// Runs of the same length differ in their counts as a result, and others as a cause.
+bool countsExplainTime(const ComparedRun& a, const ComparedRun& b) {
+    const auto [fewer, more] = std::minmax(a.run.totals.requests, b.run.totals.requests);
+    return a.run.end != b.run.end && more * 100 > fewer * 102;
+}
+
 std::string phaseSentence(const ComparedRun& a, const ComparedRun& b) {
-    const auto shift = [&](Phase phase) {
-        return std::chrono::abs(b.perRequest(phase) - a.perRequest(phase));
+    const bool inAll = countsExplainTime(a, b);
+    const auto spent = [inAll](const ComparedRun& run, Phase phase) {
+        return inAll ? run.run.totals.phases[phase] : run.perRequest(phase);
     };
+    const auto shift = [&](Phase phase) { return std::chrono::abs(spent(b, phase) - spent(a, phase)); };
     const Phase largest = std::ranges::max(allPhases, {}, shift);
     Nanoseconds moved{};
     Nanoseconds latency{};
     for (const Phase phase : allPhases) {
         moved += shift(phase);
-        latency += a.perRequest(phase);
+        latency += spent(a, phase);
     }
-    if (moved * 100 <= latency) {
+    if (moved <= latency / 100) {
         return {};
     }
-    return fmt::format(
-        "The largest change is in the {} phase: {} a request against {}, {:.0f}% of all that moved.",
-        lowered(labelOf(largest)), formatTime(b.perRequest(largest)), formatTime(a.perRequest(largest)),
-        100 * toSeconds(shift(largest)) / toSeconds(moved));
+    return fmt::format("The largest change is in the {} phase: {} {} against {}, {:.0f}% of all that moved.",
+                       lowered(labelOf(largest)), formatTime(spent(b, largest)),
+                       inAll ? "in all" : "a request", formatTime(spent(a, largest)),
+                       100 * toSeconds(shift(largest)) / toSeconds(moved));
 }
 
 std::string mechanismOf(const ComparedRun& run) {
@@ -99,13 +107,11 @@ std::string mechanismSentence(const ComparedRun& a, const ComparedRun& b) {
 }
 
 std::string countSentence(const ComparedRun& a, const ComparedRun& b) {
-    const std::uint64_t countA = a.run.totals.requests;
-    const std::uint64_t countB = b.run.totals.requests;
-    if (a.run.end == b.run.end || std::max(countA, countB) * 100 <= std::min(countA, countB) * 102) {
+    if (!countsExplainTime(a, b)) {
         return {};
     }
-    return fmt::format("{} makes {}, and {} {}.", b.name, formatCountOf(countB, "request"), a.name,
-                       formatCount(countA));
+    return fmt::format("{} makes {}, and {} {}.", b.name, formatCountOf(b.run.totals.requests, "request"),
+                       a.name, formatCount(a.run.totals.requests));
 }
 
 } // namespace
@@ -116,10 +122,10 @@ std::vector<std::string> explainDifference(const ComparedRun& a, const ComparedR
     std::vector<std::string> sentences{elapsedSentence(a, b),
                                        failuresDiffer ? failureSentence(b) : "",
                                        failuresDiffer ? failureSentence(a) : "",
+                                       countSentence(a, b),
                                        mechanismSentence(a, b),
                                        a.run.coverage.phases && b.run.coverage.phases ? phaseSentence(a, b)
-                                                                                      : "",
-                                       countSentence(a, b)};
+                                                                                      : ""};
     std::erase(sentences, "");
     return sentences;
 }

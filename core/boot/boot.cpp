@@ -132,7 +132,7 @@ private:
             sizer.apply(option);
         }
         if (platform_.encrypted) {
-            sizer.sizeForEncryption(memory_.low + memory_.high);
+            sizer.sizeForEncryption(memory_.low + memory_.high, line_.slotCount().has_value());
         }
         if (wantsPool()) {
             allocate(sizer);

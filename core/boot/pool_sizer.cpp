@@ -83,13 +83,19 @@ bool PoolSizer::roundToAreas() {
     return true;
 }
 
-void PoolSizer::sizeForEncryption(Bytes memory) {
+void PoolSizer::sizeForEncryption(Bytes memory, bool sizeWasGiven) {
     if (slotCount_ != defaultPoolSlots) {
         return;
     }
     const Bytes size{
         roundUp(std::clamp(Bytes{memory.count() * 6 / 100}, 64_MiB, 1_GiB).count(), slotSize.count())};
     slotCount_ = roundUp(size / slotSize, segmentSlots);
+    if (sizeWasGiven && slotCount_ != defaultPoolSlots) {
+        outcome_.warnings.push_back(
+            fmt::format("The command line asks for 64 MiB, which is the default. An encrypted guest takes "
+                        "that as no choice at all, and makes {}.",
+                        describeSlots(slotCount_)));
+    }
     outcome_.reasons.push_back(
         fmt::format("An encrypted guest takes 6% of RAM for its pool, within 64 MiB to 1 GiB: {}.",
                     describeSlots(slotCount_)));

@@ -13,7 +13,7 @@ public:
     PoolSizer(const KernelProfile& kernel, BootOutcome& outcome) : kernel_(kernel), outcome_(outcome) {}
 
     void apply(const SwiotlbOption& option);
-    void sizeForEncryption(Bytes memory);
+    void sizeForEncryption(Bytes memory, bool sizeWasGiven);
     /// From the top of `room`, which ends at `top`. No slots if even the smallest pool does not fit.
     Geometry allocateEarly(Bytes room, Address top);
     Geometry allocateLate(Address top);

@@ -151,9 +151,8 @@ private:
             return bounded({ExpressionUnit::Size, static_cast<double>(parseBytes(written).count())});
         }
         double number = 0;
-        const char* end = digits.data() + digits.size();
-        if (const auto read = std::from_chars(digits.data(), end, number);
-            read.ptr != end || read.ec != std::errc{}) {
+        if (const auto read = std::from_chars(digits.begin(), digits.end(), number);
+            read.ptr != digits.end() || read.ec != std::errc{}) {
             throw InputError(inQuotes(digits) + " is not a number");
         }
         return bounded({ExpressionUnit::Number, number});

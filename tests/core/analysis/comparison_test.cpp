@@ -28,6 +28,12 @@ private slots:
         QVERIFY(comparison.explanation.at(2).starts_with("The largest change is in the host phase"));
     }
 
+    void fewerRequestsAreTheReasonWhereTheyAre() {
+        const Comparison comparison = compared("wsl2-ls", {"machine.kernel=6.12"});
+        QVERIFY(comparison.explanation.at(1).starts_with("B makes 622 requests"));
+        QVERIFY(comparison.explanation.back().starts_with("The largest change is in the host phase"));
+    }
+
     void theReportIsDrawnOnlyBesideItsOwnSettings() {
         const Chart chart = comparisonChart(
             compared("wsl2-ls", {"machine.kernel=5.19", "machine.kernel=5.19-rc1", "workload.entries=10"}));

@@ -99,6 +99,13 @@ private slots:
         QCOMPARE(outcome.warnings.size(), 1U);
     }
 
+    void anEncryptedGuestTakesTheDefaultSizeAsNoChoice() {
+        const BootOutcome outcome = boot({"6.12", "encrypted-guest", 1, 8_GiB, "swiotlb=32768"});
+        QVERIFY(outcome.pool.slotCount > 32768);
+        QCOMPARE(outcome.warnings.size(), 1U);
+        QVERIFY(boot({"6.12", "encrypted-guest", 1, 8_GiB, ""}).warnings.empty());
+    }
+
     void rewritingKeepsTheOtherWords() {
         QCOMPARE(withSwiotlb(R"(a="x y" swiotlb=1 b swiotlb=force -- c)", {256, 2, ForceMode::Force}),
                  R"(a="x y" swiotlb=256,2,force b -- c)");
