@@ -25,7 +25,7 @@ ComparePanel::ComparePanel()
                     tr("One pass of the workload under A's and B's settings at the playhead"));
     chart_->setFixedHeight(190);
     grid_->setContentsMargins({});
-    grid_->setHorizontalSpacing(8);
+    grid_->setHorizontalSpacing(3);
     grid_->setVerticalSpacing(3);
 
     auto* content = new QWidget;
@@ -55,9 +55,9 @@ void ComparePanel::showComparison(const Comparison& comparison) {
                                "what differs and why.")
                           : toQt(fmt::format("{}", fmt::join(comparison.explanation, " "))));
     const ComparisonTables tables = tablesOf(comparison);
-    addTable(tables.settings, false);
-    addTable(tables.phases, true);
-    addTable(tables.figures, true);
+    addTable(tables.settings);
+    addTable(tables.phases);
+    addTable(tables.figures);
     Chart chart = comparisonChart(comparison);
     chart.x.categories = {"A", "B"};
     chart_->setChart(std::move(chart));
@@ -75,13 +75,13 @@ void ComparePanel::clearTables() {
     nextRow_ = 0;
 }
 
-void ComparePanel::addTable(const std::vector<std::vector<std::string>>& rows, bool holdsNumbers) {
+void ComparePanel::addTable(const std::vector<std::vector<std::string>>& rows) {
     for (const auto& row : rows) {
         const bool isHeading = &row == &rows.front();
         for (int column = 0; column < std::ssize(row); ++column) {
             const bool isValue = column > 0 && !isHeading;
             auto* cell =
-                new LineLabel(isValue && holdsNumbers ? codeFont(11) : textFont(11, isHeading),
+                new LineLabel(textFont(11, isHeading),
                               isValue || isHeading ? QPalette::WindowText : QPalette::PlaceholderText,
                               column == 0 ? Qt::AlignLeft : Qt::AlignRight);
             cell->setText(toQt(row[static_cast<std::size_t>(column)]));

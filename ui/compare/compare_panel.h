@@ -24,7 +24,7 @@ public:
 
 private:
     void clearTables();
-    void addTable(const std::vector<std::vector<std::string>>& rows, bool holdsNumbers);
+    void addTable(const std::vector<std::vector<std::string>>& rows);
 
     QLabel* explanation_;
     ChartView* chart_;

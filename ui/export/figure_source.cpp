@@ -62,8 +62,8 @@ std::optional<RequestDetail> FigureSource::chosenRequest() const {
     if (request) {
         auto detail = *request > 0 ? run->details->request(*request) : std::nullopt;
         if (!detail) {
-            throw InputError("there is no request " + std::to_string(*request) + "; the run has " +
-                             formatCountOf(log.held().last, "request"));
+            throw InputError("the run has no request " + std::to_string(*request) +
+                             "; `run --csv` lists their numbers");
         }
         return detail;
     }

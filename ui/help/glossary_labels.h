@@ -14,7 +14,6 @@ public:
     explicit GlossaryLabel(const QFont& font, QPalette::ColorRole role = QPalette::WindowText);
 
     void setPlainText(const QString& text);
-    [[nodiscard]] const QString& plainText() const { return plain_; }
 
 protected:
     void changeEvent(QEvent* event) override;

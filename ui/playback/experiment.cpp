@@ -3,6 +3,8 @@
 #include "core/sim/recorder.h"
 
 #include <algorithm>
+#include <ranges>
+#include <set>
 #include <utility>
 
 namespace bouncescope {
@@ -85,6 +87,17 @@ void Experiment::takeBack() {
 
 bool Experiment::hasUnsavedWorkAside() const {
     return aside_ && aside_->present.source.scenario != aside_->present.saved;
+}
+
+const Scenario* Experiment::unsavedWorkBehind() const {
+    const std::vector<State>& past = aside_ ? aside_->past : past_;
+    std::set seen{(aside_ ? aside_->present : present_).opening};
+    for (const State& state : std::views::reverse(past)) {
+        if (seen.insert(state.opening).second && state.source.scenario != state.saved) {
+            return state.source.scenario.get();
+        }
+    }
+    return nullptr;
 }
 
 QString Experiment::title() const {

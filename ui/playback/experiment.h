@@ -30,6 +30,8 @@ public:
     /// Goes back to it, if there is one. Unsaved changes made since then are one undo away.
     void takeBack();
     [[nodiscard]] bool hasUnsavedWorkAside() const;
+    /// The latest scenario that was left with unsaved changes for another, or null. A lesson's do not count.
+    [[nodiscard]] const Scenario* unsavedWorkBehind() const;
 
     [[nodiscard]] const RunSource& source() const { return present_.source; }
     /// Null for a trace. It never has `run.until`, so that playing can go on past a saved end.

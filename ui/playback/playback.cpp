@@ -107,10 +107,6 @@ bool Playback::atEnd() const {
            playhead() >= frame_->run->end;
 }
 
-void Playback::pinBaseline() {
-    setBaseline(experiment_.source());
-}
-
 void Playback::setBaseline(const RunSource& source) {
     order_.baseline = source;
     post();

@@ -53,8 +53,7 @@ public:
     /// Whether the run is over and the playhead at its end.
     [[nodiscard]] bool atEnd() const;
 
-    /// Keeps the experiment as it is now as run A.
-    void pinBaseline();
+    /// Keeps this as run A; an empty one drops it.
     void setBaseline(const RunSource& source);
     [[nodiscard]] const RunSource& baseline() const { return order_.baseline; }
 

@@ -52,6 +52,12 @@ void NoticeBar::clearError() {
     }
 }
 
+void NoticeBar::clearRemark() {
+    if (expiry_.isActive()) {
+        hide();
+    }
+}
+
 QString NoticeBar::text() const {
     return isHidden() ? QString() : label_->text();
 }

@@ -28,6 +28,8 @@ public:
     /// Goes by itself, unless it offers choices.
     void showRemark(const QString& text, const std::vector<Choice>& choices = {});
     void clearError();
+    /// Hides a remark that would go by itself.
+    void clearRemark();
     /// Empty while it is hidden.
     [[nodiscard]] QString text() const;
 

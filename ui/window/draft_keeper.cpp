@@ -53,7 +53,9 @@ void DraftKeeper::write() {
     if (session_.experiment.hasUnsavedWorkAside()) {
         return;
     }
-    if (!session_.experiment.isModified()) {
+    const bool isPresent = session_.experiment.isModified();
+    const Scenario* behind = session_.experiment.unsavedWorkBehind();
+    if (!isPresent && behind == nullptr) {
         discard();
         return;
     }
@@ -62,7 +64,7 @@ void DraftKeeper::write() {
         if (!lock_.isLocked()) {
             lock_.tryLock();
         }
-        Scenario draft = session_.editor.scenarioToSave();
+        Scenario draft = isPresent ? session_.editor.scenarioToSave() : *behind;
         // It is written just after an edit, and should play on to show what that edit does.
         draft.until.reset();
         writeFile(path_.toStdString(), toToml(draft));

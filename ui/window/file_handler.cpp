@@ -130,19 +130,28 @@ void FileHandler::exportFigure(std::string_view figure) {
 }
 
 bool FileHandler::confirmClose() {
-    if (session_.experiment.hasUnsavedWorkAside()) {
-        session_.experiment.takeBack();
+    Experiment& experiment = session_.experiment;
+    if (experiment.hasUnsavedWorkAside() || experiment.unsavedWorkBehind() != nullptr) {
+        experiment.takeBack();
     }
-    if (!session_.experiment.isModified()) {
-        return true;
+    while (experiment.isModified() || experiment.unsavedWorkBehind() != nullptr) {
+        if (!experiment.isModified()) {
+            // Back to the last state of that work, which the question then shows.
+            for (const Scenario* unsaved = experiment.unsavedWorkBehind();
+                 experiment.scenario() != unsaved;) {
+                experiment.undo();
+            }
+        }
+        session_.playback.pause();
+        QMessageBox question(QMessageBox::NoIcon, tr("Save the experiment?"),
+                             tr("“%1” has changes that are not saved.").arg(experiment.title()),
+                             QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, &window_);
+        question.setTextFormat(Qt::PlainText);
+        if (const int answer = question.exec(); answer != QMessageBox::Save || !save()) {
+            return answer == QMessageBox::Discard;
+        }
     }
-    session_.playback.pause();
-    QMessageBox question(QMessageBox::NoIcon, tr("Save the experiment?"),
-                         tr("“%1” has changes that are not saved.").arg(session_.experiment.title()),
-                         QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, &window_);
-    question.setTextFormat(Qt::PlainText);
-    const int answer = question.exec();
-    return answer == QMessageBox::Discard || (answer == QMessageBox::Save && save());
+    return true;
 }
 
 } // namespace bouncescope

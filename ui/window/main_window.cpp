@@ -38,6 +38,7 @@ MainWindow::MainWindow()
 
     connect(&session_.experiment, &Experiment::stateChanged, this, &MainWindow::showTitle);
     connect(&session_.experiment, &Experiment::edited, notices_, &NoticeBar::clearError);
+    connect(&session_.experiment, &Experiment::opened, notices_, &NoticeBar::clearRemark);
     connect(&session_.editor, &Editor::refused, notices_, &NoticeBar::showError);
     connect(&session_.playback, &Playback::failed, notices_, &NoticeBar::showError);
     connect(&files_, &FileHandler::saved, status_,

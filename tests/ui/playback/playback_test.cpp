@@ -179,7 +179,7 @@ private slots:
     void aPinnedRunKeepsItsSettingsAndKeepsUp() {
         Session session;
         session.experiment.open(loopingListing());
-        session.playback.pinBaseline();
+        session.playback.setBaseline(session.experiment.source());
         session.editor.apply({"machine.kernel", "5.19-rc1"});
         const Frame& frame = frameAt(session, 1500 * millisecond);
         QCOMPARE(frame.baselineInstant.time, frame.time());

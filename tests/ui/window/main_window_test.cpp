@@ -159,6 +159,7 @@ private slots:
             PausedWindow killed;
             WindowMemory memory(killed);
             killed.pickNext("machine.kernel");
+            killed.files().open("qemu-read");
             const QDir drafts(qEnvironmentVariable("XDG_DATA_HOME") + "/bouncescope/drafts");
             QTRY_COMPARE(drafts.entryList({"*.toml"}).size(), 1);
         }
@@ -171,9 +172,11 @@ private slots:
         }
         QCOMPARE(window.session().experiment.scenario()->changes.size(), 1U);
         for (const auto answer : {QMessageBox::Cancel, QMessageBox::Discard}) {
+            window.files().open("qemu-read");
             QTimer::singleShot(0, &window,
                                [&] { window.findChild<QMessageBox*>()->button(answer)->click(); });
             QCOMPARE(window.close(), answer == QMessageBox::Discard);
+            QCOMPARE(window.session().experiment.scenario()->changes.size(), 1U);
         }
     }
 
