@@ -59,7 +59,7 @@ private slots:
         const QString log = fixtureLog(QTest::currentDataTag());
         const Diagnosis plain = diagnosisOf(log);
         const auto json = toJson(plain);
-        QCOMPARE(QString(nameOf(plain.verdict().cause).data()), answer[0]);
+        QCOMPARE(QString::fromUtf8(nameOf(plain.verdict().cause)), answer[0]);
         QCOMPARE(QString(json.at("larger_pool_helps").dump().c_str()), answer[1]);
         QCOMPARE(QString(json.at("pool_slots").dump().c_str()), answer[2]);
 

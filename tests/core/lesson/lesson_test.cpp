@@ -9,6 +9,8 @@
 #include <QFile>
 #include <QTemporaryDir>
 
+#include <fmt/format.h>
+
 #include <set>
 
 namespace bouncescope {
@@ -47,9 +49,7 @@ QString errorOf(const std::function<void()>& act) {
 }
 
 std::string repeated(std::string_view text, std::size_t count) {
-    return QString::fromUtf8(text.data(), std::ssize(text))
-        .repeated(static_cast<qsizetype>(count))
-        .toStdString();
+    return QString::fromUtf8(text).repeated(static_cast<qsizetype>(count)).toStdString();
 }
 
 } // namespace
@@ -147,7 +147,7 @@ private slots:
     void aPredictionWithoutOneRightChoiceIsFalse() {
         for (const std::string when : {"1 < 2", "2 < 1"}) {
             const std::string choice = "{text = 'C', when = '" + when + "'},";
-            const ResolvedStep step = stepWith("question = 'Q'\nchoices = [" + choice + choice + "]");
+            const ResolvedStep step = stepWith(fmt::format("question = 'Q'\nchoices = [{0}{0}]", choice));
             QVERIFY(!step.answer);
             QVERIFY(!step.claims.back().holds);
         }
@@ -268,8 +268,10 @@ private slots:
                  {run + "set.machine.cpus = 0", "13: machine.cpus"},
                  {run + "vary.machine.cpus = [\n1,\n0]", "15: machine.cpus"},
                  {run + "vary.machine.cpus = []", "13: \"machine.cpus\" needs at least one value"},
-                 {run + "set.run.loop = true\n" + step, "11: a run that loops needs run.until"},
-                 {run + "set.workload.entries = 100000000\n" + step, "11: a lesson's run may have at most"},
+                 {fmt::format("{}set.run.loop = true\n{}", run, step),
+                  "11: a run that loops needs run.until"},
+                 {fmt::format("{}set.workload.entries = 100000000\n{}", run, step),
+                  "11: a lesson's run may have at most"},
                  {repeated(step, 201), "811: there may be at most 200"},
                  {std::string(1 << 20, '\n'), " a lesson may have at most 1 MiB"}}) {
             QTest::newRow(error) << QString::fromStdString(tail) << error;
