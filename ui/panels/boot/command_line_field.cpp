@@ -59,6 +59,7 @@ CommandLineField::CommandLineField()
     text_->setFont(codeFont(10));
     text_->setPlaceholderText(tr("empty command line"));
     text_->setFrameShape(QFrame::NoFrame);
+    text_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     text_->setTabChangesFocus(true);
     text_->setAcceptDrops(false);
     text_->document()->setDocumentMargin(5);
