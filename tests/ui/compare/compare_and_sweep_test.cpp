@@ -1,6 +1,6 @@
 #include "tests/support/suite.h"
+#include "tests/ui/window/full_window.h"
 #include "ui/charts/chart_view.h"
-#include "ui/features/features.h"
 #include "ui/sweep/sweep_dialog.h"
 #include "ui/window/main_window.h"
 
@@ -21,14 +21,7 @@ class CompareAndSweepTest : public QObject {
     [[nodiscard]] QString textOf(const char* name) const { return window_->findChild<QLabel*>(name)->text(); }
 
 private slots:
-    void init() {
-        window_ = std::make_unique<MainWindow>();
-        installFeatures(*window_);
-        window_->files().open("wsl2-ls");
-        window_->session().playback.pause();
-        window_->show();
-        window_->session().playback.waitUntilSettled();
-    }
+    void init() { window_ = showFullWindow(); }
     void cleanup() { window_.reset(); }
 
     void theComparingLayoutIsNotRemembered() {

@@ -1,6 +1,6 @@
 #include "tests/support/suite.h"
+#include "tests/ui/window/full_window.h"
 #include "ui/diagnose/diagnose_dialog.h"
-#include "ui/features/features.h"
 #include "ui/window/main_window.h"
 
 #include <QAbstractButton>
@@ -36,13 +36,7 @@ class DiagnoseDialogTest : public QObject {
     }
 
 private slots:
-    void init() {
-        window_ = std::make_unique<MainWindow>();
-        installFeatures(*window_);
-        window_->files().open("wsl2-ls");
-        window_->session().playback.pause();
-        window_->show();
-    }
+    void init() { window_ = showFullWindow(); }
     void cleanup() { window_.reset(); }
 
     void anOpenedLogIsExplainedAndReproduced() {

@@ -1,6 +1,6 @@
 #include "tests/support/suite.h"
+#include "tests/ui/window/full_window.h"
 #include "ui/charts/charts_panel.h"
-#include "ui/features/features.h"
 #include "ui/lessons/lessons_feature.h"
 #include "ui/window/draft_keeper.h"
 #include "ui/window/main_window.h"
@@ -73,11 +73,7 @@ class LessonsFeatureTest : public QObject {
 
 private slots:
     void init() {
-        window_ = std::make_unique<MainWindow>();
-        installFeatures(*window_);
-        window_->files().open("wsl2-ls");
-        window_->session().playback.pause();
-        window_->show();
+        window_ = showFullWindow();
         QVERIFY(QTest::qWaitForWindowActive(window_.get()));
         player_ = &window_->findChild<LessonsFeature*>()->player();
     }
