@@ -95,4 +95,12 @@ Sweep runSweep(Scenario base, std::vector<SweepAxis> axes, unsigned threads, con
     return sweep;
 }
 
+Basis Sweep::basis() const {
+    Basis weakest = Basis::Measured;
+    for (const SweepPoint& point : points) {
+        weakest = std::max(weakest, point.summary.basis);
+    }
+    return weakest;
+}
+
 } // namespace bouncescope

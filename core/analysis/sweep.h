@@ -17,6 +17,8 @@ struct Sweep {
     std::vector<SweepPoint> points; ///< the second axis runs fastest
 
     /// The number of values on the second axis, or 1.
+    /// The weakest of its points.
+    [[nodiscard]] Basis basis() const;
     [[nodiscard]] std::size_t rowCount() const { return axes.size() > 1 ? axes[1].values.size() : 1; }
     [[nodiscard]] const SweepPoint& at(std::size_t column, std::size_t row) const {
         return points.at(column * rowCount() + row);

@@ -103,13 +103,9 @@ void drawSweepCells(Chart& chart, const Sweep& sweep, const SummaryFigure& figur
 }
 
 std::string sweepBasis(const Sweep& sweep) {
-    Basis weakest = Basis::Measured;
-    bool apertures = false;
-    for (const SweepPoint& point : sweep.points) {
-        weakest = std::max(weakest, point.summary.basis);
-        apertures = apertures || point.summary.totals.apertures > 0;
-    }
-    return basisSentence(weakest) +
+    const bool apertures = std::ranges::any_of(
+        sweep.points, [](const SweepPoint& point) { return point.summary.totals.apertures > 0; });
+    return basisSentence(sweep.basis()) +
            (apertures ? " That WSL2's host pays for apertures is inferred, not measured." : "");
 }
 

@@ -29,11 +29,8 @@ std::string sweepText(const Sweep& sweep, const SummaryFigure& figure) {
             }
         }
     }
-    const Basis weakest = std::ranges::max(sweep.points, {}, [](const SweepPoint& point) {
-                              return point.summary.basis;
-                          }).summary.basis;
     return fmt::format("{}\n{} by {}\n\n{}\n{}\n", wrapped(sweep.base.title, textWidth), figure.label,
-                       first.title, narrowTable(rows), wrapped(basisSentence(weakest), textWidth));
+                       first.title, narrowTable(rows), wrapped(basisSentence(sweep.basis()), textWidth));
 }
 
 std::string sweepCsv(const Sweep& sweep) {
