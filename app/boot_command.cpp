@@ -1,9 +1,9 @@
 #include "app/command.h"
 #include "app/output.h"
 #include "app/scenario_options.h"
-#include "core/report/run_json.h"
-#include "core/report/run_text.h"
-#include "core/scenario/changes.h"
+#include "core/output/text/run_json.h"
+#include "core/output/text/run_text.h"
+#include "core/run/scenario/changes.h"
 
 namespace bouncescope {
 namespace {

@@ -4,13 +4,13 @@
 #include "app/run_source.h"
 #include "core/base/error.h"
 #include "core/base/output_file.h"
-#include "core/chart/analysis_charts.h"
-#include "core/import/trace/trace_replay.h"
-#include "core/import/trace/trace_run.h"
-#include "core/import/trace/traced_machine.h"
-#include "core/report/analysis_reports.h"
-#include "core/scenario/settings.h"
-#include "core/sim/recorder.h"
+#include "core/output/chart/analysis_charts.h"
+#include "core/output/text/analysis_reports.h"
+#include "core/run/scenario/settings.h"
+#include "core/sources/sim/recorder.h"
+#include "core/sources/trace/trace_replay.h"
+#include "core/sources/trace/trace_run.h"
+#include "core/sources/trace/traced_machine.h"
 
 namespace bouncescope {
 namespace {

@@ -1,12 +1,12 @@
 #include "app/command.h"
 #include "app/output.h"
+#include "core/analysis/diagnosis/diagnose_file.h"
+#include "core/analysis/diagnosis/reproduction.h"
 #include "core/base/error.h"
 #include "core/base/format.h"
 #include "core/base/output_file.h"
-#include "core/diagnosis/diagnose_file.h"
-#include "core/diagnosis/reproduction.h"
-#include "core/report/diagnosis_report.h"
-#include "core/scenario/scenario_file.h"
+#include "core/output/text/diagnosis_report.h"
+#include "core/run/scenario/scenario_file.h"
 
 #include <filesystem>
 

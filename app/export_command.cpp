@@ -5,7 +5,7 @@
 #include "core/base/error.h"
 #include "core/base/format.h"
 #include "core/base/parse.h"
-#include "ui/export/run_export.h"
+#include "ui/features/export/run_export.h"
 
 #include <spdlog/spdlog.h>
 

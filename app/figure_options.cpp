@@ -3,7 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/parse.h"
 #include "core/base/text.h"
-#include "ui/export/figure_files.h"
+#include "ui/features/export/figure_files.h"
 
 #include <QApplication>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/export/figure.h"
+#include "ui/features/export/figure.h"
 
 #include <CLI/CLI.hpp>
 

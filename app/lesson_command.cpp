@@ -2,11 +2,11 @@
 #include "app/figure_options.h"
 #include "app/output.h"
 #include "core/base/error.h"
-#include "core/lesson/lesson_file.h"
-#include "core/lesson/lesson_report.h"
-#include "core/report/text_table.h"
-#include "core/scenario/settings.h"
-#include "ui/handout/handout_files.h"
+#include "core/output/lesson/lesson_file.h"
+#include "core/output/lesson/lesson_report.h"
+#include "core/output/text/text_table.h"
+#include "core/run/scenario/settings.h"
+#include "ui/features/handout/handout_files.h"
 
 #include <spdlog/spdlog.h>
 

@@ -1,10 +1,10 @@
 #include "app/command.h"
 #include "app/output.h"
-#include "core/import/trace/trace_file.h"
-#include "core/report/settings_reference.h"
-#include "core/report/text_table.h"
-#include "core/scenario/scenario_file.h"
-#include "core/scenario/setting_value.h"
+#include "core/output/text/settings_reference.h"
+#include "core/output/text/text_table.h"
+#include "core/run/scenario/scenario_file.h"
+#include "core/run/scenario/setting_value.h"
+#include "core/sources/trace/trace_file.h"
 
 namespace bouncescope {
 namespace {

@@ -1,8 +1,8 @@
 #include "app/command.h"
 #include "app/scenario_options.h"
+#include "core/analysis/diagnosis/this_machine.h"
 #include "core/base/output_file.h"
-#include "core/diagnosis/this_machine.h"
-#include "core/scenario/scenario_file.h"
+#include "core/run/scenario/scenario_file.h"
 
 namespace bouncescope {
 namespace {

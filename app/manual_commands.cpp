@@ -1,10 +1,10 @@
 #include "app/command.h"
+#include "app/manual/completion.h"
+#include "app/manual/manual.h"
 #include "app/output.h"
 #include "core/base/input_file.h"
 #include "core/base/resources.h"
 #include "core/base/text.h"
-#include "core/manual/completion.h"
-#include "core/manual/manual.h"
 
 namespace bouncescope {
 namespace {

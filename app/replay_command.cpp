@@ -4,7 +4,7 @@
 #include "core/base/error.h"
 #include "core/base/format.h"
 #include "core/base/parse.h"
-#include "core/import/ops/replay.h"
+#include "core/sources/ops/replay.h"
 
 #include <spdlog/spdlog.h>
 

@@ -2,7 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
-#include "core/export/export_format.h"
+#include "core/output/files/export_format.h"
 
 namespace bouncescope {
 

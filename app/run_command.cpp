@@ -1,10 +1,10 @@
 #include "app/command.h"
 #include "app/output.h"
 #include "app/scenario_options.h"
-#include "core/report/request_csv.h"
-#include "core/report/run_json.h"
-#include "core/report/run_text.h"
-#include "core/sim/recorder.h"
+#include "core/output/text/request_csv.h"
+#include "core/output/text/run_json.h"
+#include "core/output/text/run_text.h"
+#include "core/sources/sim/recorder.h"
 
 #include <spdlog/spdlog.h>
 

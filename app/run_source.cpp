@@ -1,11 +1,11 @@
 #include "app/run_source.h"
 
 #include "app/trace_options.h"
-#include "core/import/trace/trace_file.h"
-#include "core/import/trace/trace_run.h"
-#include "core/scenario/scenario_file.h"
-#include "core/sim/recorder.h"
-#include "ui/export/embedded_scenario.h"
+#include "core/run/scenario/scenario_file.h"
+#include "core/sources/sim/recorder.h"
+#include "core/sources/trace/trace_file.h"
+#include "core/sources/trace/trace_run.h"
+#include "ui/features/export/embedded_scenario.h"
 
 #include <algorithm>
 #include <filesystem>

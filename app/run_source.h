@@ -3,8 +3,8 @@
 #include "app/scenario_options.h"
 #include "core/base/input_file.h"
 #include "core/base/progress.h"
-#include "core/import/trace/trace.h"
-#include "core/run/run.h"
+#include "core/run/result/run.h"
+#include "core/sources/trace/trace.h"
 
 namespace bouncescope {
 

@@ -1,8 +1,8 @@
 #include "app/scenario_options.h"
 
 #include "core/base/error.h"
-#include "core/scenario/scenario_file.h"
-#include "core/scenario/settings.h"
+#include "core/run/scenario/scenario_file.h"
+#include "core/run/scenario/settings.h"
 
 #include <spdlog/spdlog.h>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/scenario/scenario.h"
+#include "core/run/scenario/scenario.h"
 
 #include <CLI/CLI.hpp>
 

@@ -3,9 +3,9 @@
 #include "app/run_source.h"
 #include "app/trace_options.h"
 #include "core/base/error.h"
-#include "core/import/trace/ops_trace.h"
-#include "core/import/trace/trace_file.h"
-#include "core/report/sizing_report.h"
+#include "core/output/text/sizing_report.h"
+#include "core/sources/trace/ops_trace.h"
+#include "core/sources/trace/trace_file.h"
 
 namespace bouncescope {
 namespace {

@@ -5,9 +5,9 @@
 #include "core/base/error.h"
 #include "core/base/output_file.h"
 #include "core/base/text.h"
-#include "core/chart/analysis_charts.h"
-#include "core/report/analysis_reports.h"
-#include "core/scenario/settings.h"
+#include "core/output/chart/analysis_charts.h"
+#include "core/output/text/analysis_reports.h"
+#include "core/run/scenario/settings.h"
 
 namespace bouncescope {
 namespace {

@@ -1,10 +1,10 @@
 #include "app/command.h"
 #include "app/output.h"
 #include "app/trace_options.h"
-#include "core/import/trace/trace_file.h"
-#include "core/import/trace/trace_run.h"
-#include "core/report/request_csv.h"
-#include "core/report/trace_report.h"
+#include "core/output/text/request_csv.h"
+#include "core/output/text/trace_report.h"
+#include "core/sources/trace/trace_file.h"
+#include "core/sources/trace/trace_run.h"
 
 namespace bouncescope {
 namespace {

@@ -1,7 +1,7 @@
 #include "app/trace_options.h"
 
 #include "core/base/error.h"
-#include "core/import/trace/traced_machine.h"
+#include "core/sources/trace/traced_machine.h"
 
 namespace bouncescope {
 

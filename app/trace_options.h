@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/scenario_options.h"
-#include "core/import/trace/trace_replay.h"
+#include "core/sources/trace/trace_replay.h"
 
 namespace bouncescope {
 

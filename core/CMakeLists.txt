@@ -8,7 +8,7 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(TRACECMD REQUIRED libtracecmd libtraceevent libtracefs)
 # Only the trace.dat decoder sees these headers, which are C and not clean under our warnings.
 list(TRANSFORM TRACECMD_INCLUDE_DIRS PREPEND "-isystem" OUTPUT_VARIABLE tracecmd_includes)
-set_source_files_properties(import/trace/dat_decoder.cpp PROPERTIES
+set_source_files_properties(sources/trace/dat_decoder.cpp PROPERTIES
     COMPILE_OPTIONS "${tracecmd_includes}" SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(bouncescope_core PRIVATE ${TRACECMD_LINK_LIBRARIES})
 

@@ -1,8 +1,8 @@
-#include "core/analysis/sweep.h"
+#include "core/analysis/sweep/sweep.h"
 #include "core/base/format.h"
 #include "core/base/random.h"
-#include "core/scenario/scenario_file.h"
-#include "core/sim/recorder.h"
+#include "core/run/scenario/scenario_file.h"
+#include "core/sources/sim/recorder.h"
 #include "tests/bench/benchmarks.h"
 #include "tests/bench/measuring.h"
 

@@ -1,7 +1,7 @@
 #include "core/base/input_file.h"
-#include "core/import/trace/trace_file.h"
-#include "core/import/trace/trace_run.h"
-#include "core/sim/recorder.h"
+#include "core/sources/sim/recorder.h"
+#include "core/sources/trace/trace_file.h"
+#include "core/sources/trace/trace_run.h"
 #include "tests/bench/benchmarks.h"
 #include "tests/bench/measuring.h"
 

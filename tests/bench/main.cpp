@@ -1,6 +1,6 @@
-#include "core/report/text_table.h"
+#include "core/output/text/text_table.h"
 #include "tests/bench/benchmarks.h"
-#include "ui/theme/style.h"
+#include "ui/kit/theme/style.h"
 
 #include <QApplication>
 

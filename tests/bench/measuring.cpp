@@ -1,9 +1,9 @@
 #include "tests/bench/measuring.h"
 
 #include "core/base/format.h"
-#include "core/scenario/scenario_file.h"
-#include "core/scenario/settings.h"
-#include "core/sim/recorder.h"
+#include "core/run/scenario/scenario_file.h"
+#include "core/run/scenario/settings.h"
+#include "core/sources/sim/recorder.h"
 
 #include <QProcess>
 

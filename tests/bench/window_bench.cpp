@@ -1,6 +1,6 @@
 #include "core/base/format.h"
-#include "core/scenario/scenario_file.h"
-#include "core/sim/recorder.h"
+#include "core/run/scenario/scenario_file.h"
+#include "core/sources/sim/recorder.h"
 #include "tests/bench/benchmarks.h"
 #include "tests/bench/measuring.h"
 #include "tests/bench/played_window.h"

@@ -2,8 +2,8 @@
 
 #include "core/base/input_file.h"
 #include "core/base/text.h"
-#include "core/scenario/scenario_file.h"
-#include "core/scenario/settings.h"
+#include "core/run/scenario/scenario_file.h"
+#include "core/run/scenario/settings.h"
 #include "tests/support/suite.h"
 
 namespace bouncescope::test {

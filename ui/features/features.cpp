@@ -1,12 +1,12 @@
 #include "ui/features/features.h"
 
-#include "ui/compare/compare_feature.h"
-#include "ui/diagnose/diagnose_feature.h"
-#include "ui/handout/handout_feature.h"
-#include "ui/help/help_feature.h"
-#include "ui/lessons/lessons_feature.h"
-#include "ui/sweep/sweep_feature.h"
-#include "ui/trace/trace_feature.h"
+#include "ui/features/compare/compare_feature.h"
+#include "ui/features/diagnose/diagnose_feature.h"
+#include "ui/features/handout/handout_feature.h"
+#include "ui/features/help/help_feature.h"
+#include "ui/features/lessons/lessons_feature.h"
+#include "ui/features/sweep/sweep_feature.h"
+#include "ui/features/trace/trace_feature.h"
 
 namespace bouncescope {
 

@@ -1,11 +1,11 @@
 #include "ui/window/control_bar.h"
 
 #include "core/base/format.h"
-#include "core/scenario/scenario_file.h"
-#include "ui/theme/theme.h"
-#include "ui/widgets/labels.h"
-#include "ui/widgets/segmented_control.h"
-#include "ui/widgets/transport_button.h"
+#include "core/run/scenario/scenario_file.h"
+#include "ui/kit/theme/theme.h"
+#include "ui/kit/widgets/labels.h"
+#include "ui/kit/widgets/segmented_control.h"
+#include "ui/kit/widgets/transport_button.h"
 #include "ui/window/file_handler.h"
 #include "ui/window/window_actions.h"
 

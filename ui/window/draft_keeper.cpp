@@ -1,8 +1,8 @@
 #include "ui/window/draft_keeper.h"
 
 #include "core/base/output_file.h"
-#include "core/scenario/scenario_file.h"
-#include "ui/widgets/notice_bar.h"
+#include "core/run/scenario/scenario_file.h"
+#include "ui/kit/widgets/notice_bar.h"
 
 #include <QDateTime>
 #include <QDir>

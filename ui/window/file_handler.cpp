@@ -1,11 +1,11 @@
 #include "ui/window/file_handler.h"
 
 #include "core/base/output_file.h"
-#include "core/import/trace/trace_file.h"
-#include "core/scenario/scenario_file.h"
-#include "ui/export/embedded_scenario.h"
-#include "ui/export/export_dialog.h"
-#include "ui/widgets/notice_bar.h"
+#include "core/run/scenario/scenario_file.h"
+#include "core/sources/trace/trace_file.h"
+#include "ui/features/export/embedded_scenario.h"
+#include "ui/features/export/export_dialog.h"
+#include "ui/kit/widgets/notice_bar.h"
 
 #include <QFileDialog>
 #include <QFileInfo>

@@ -1,6 +1,6 @@
 #include "ui/window/main_window.h"
 
-#include "ui/charts/charts_panel.h"
+#include "ui/panels/charts/charts_panel.h"
 #include "ui/window/focus_order.h"
 
 #include <QDragEnterEvent>

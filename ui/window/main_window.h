@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/widgets/notice_bar.h"
+#include "ui/kit/widgets/notice_bar.h"
 #include "ui/window/control_bar.h"
 #include "ui/window/file_handler.h"
 #include "ui/window/panel_wiring.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/widgets/panel_dock.h"
+#include "ui/kit/widgets/panel_dock.h"
 
 #include <QMainWindow>
 

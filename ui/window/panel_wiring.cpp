@@ -1,7 +1,7 @@
 #include "ui/window/panel_wiring.h"
 
-#include "ui/charts/charts_panel.h"
 #include "ui/panels/boot/boot_panel.h"
+#include "ui/panels/charts/charts_panel.h"
 #include "ui/panels/path/data_path_panel.h"
 #include "ui/panels/pool/slots_panel.h"
 #include "ui/panels/requests/inspector_panel.h"

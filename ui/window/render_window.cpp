@@ -1,7 +1,7 @@
 #include "ui/window/render_window.h"
 
-#include "ui/charts/charts_panel.h"
-#include "ui/theme/style.h"
+#include "ui/kit/theme/style.h"
+#include "ui/panels/charts/charts_panel.h"
 #include "ui/window/main_window.h"
 
 #include <QApplication>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/run/run.h"
-#include "ui/theme/theme.h"
+#include "core/run/result/run.h"
+#include "ui/kit/theme/theme.h"
 
 #include <QSize>
 

@@ -1,10 +1,10 @@
 #include "ui/window/status_line.h"
 
 #include "core/base/format.h"
-#include "core/scenario/changes.h"
-#include "core/scenario/settings.h"
-#include "ui/theme/theme.h"
-#include "ui/widgets/labels.h"
+#include "core/run/scenario/changes.h"
+#include "core/run/scenario/settings.h"
+#include "ui/kit/theme/theme.h"
+#include "ui/kit/widgets/labels.h"
 
 #include <QHBoxLayout>
 

@@ -1,8 +1,8 @@
 #include "ui/window/window_memory.h"
 
 #include "core/base/error.h"
-#include "ui/theme/style.h"
-#include "ui/theme/system_theme.h"
+#include "ui/kit/theme/style.h"
+#include "ui/kit/theme/system_theme.h"
 #include "ui/window/main_window.h"
 
 #include <QActionGroup>

@@ -1,6 +1,6 @@
 #include "core/base/input_file.h"
 #include "core/base/output_file.h"
-#include "core/lesson/lesson_file.h"
+#include "core/output/lesson/lesson_file.h"
 #include "tests/support/program.h"
 #include "tests/support/suite.h"
 

@@ -1,7 +1,7 @@
 #include "core/base/text.h"
-#include "core/chart/analysis_charts.h"
-#include "core/report/analysis_reports.h"
-#include "core/sim/recorder.h"
+#include "core/output/chart/analysis_charts.h"
+#include "core/output/text/analysis_reports.h"
+#include "core/sources/sim/recorder.h"
 #include "tests/support/suite.h"
 #include "tests/support/table.h"
 

@@ -1,5 +1,5 @@
-#include "core/boot/boot.h"
-#include "core/boot/command_line.h"
+#include "core/machine/boot/boot.h"
+#include "core/machine/boot/command_line.h"
 #include "tests/support/suite.h"
 #include "tests/support/table.h"
 

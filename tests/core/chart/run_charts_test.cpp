@@ -1,8 +1,8 @@
-#include "core/chart/caption.h"
-#include "core/chart/time_window.h"
-#include "core/scenario/scenario_file.h"
-#include "core/scenario/settings.h"
-#include "core/sim/recorder.h"
+#include "core/output/chart/caption.h"
+#include "core/output/chart/time_window.h"
+#include "core/run/scenario/scenario_file.h"
+#include "core/run/scenario/settings.h"
+#include "core/sources/sim/recorder.h"
 #include "tests/support/made_run.h"
 #include "tests/support/suite.h"
 

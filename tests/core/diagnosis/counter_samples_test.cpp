@@ -1,5 +1,5 @@
+#include "core/analysis/diagnosis/diagnose_file.h"
 #include "core/base/error.h"
-#include "core/diagnosis/diagnose_file.h"
 #include "tests/support/suite.h"
 
 namespace bouncescope {

@@ -1,7 +1,7 @@
+#include "core/analysis/diagnosis/diagnose_file.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
-#include "core/diagnosis/diagnose_file.h"
-#include "core/report/diagnosis_report.h"
+#include "core/output/text/diagnosis_report.h"
 #include "tests/support/suite.h"
 #include "tests/support/table.h"
 

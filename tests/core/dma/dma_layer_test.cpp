@@ -1,4 +1,4 @@
-#include "core/dma/dma_layer.h"
+#include "core/machine/dma/dma_layer.h"
 #include "tests/support/suite.h"
 
 namespace bouncescope {

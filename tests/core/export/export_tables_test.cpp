@@ -1,9 +1,9 @@
 #include "core/base/input_file.h"
-#include "core/export/csv_tables.h"
-#include "core/export/trace_events.h"
-#include "core/scenario/scenario_file.h"
-#include "core/scenario/settings.h"
-#include "core/sim/recorder.h"
+#include "core/output/files/csv_tables.h"
+#include "core/output/files/trace_events.h"
+#include "core/run/scenario/scenario_file.h"
+#include "core/run/scenario/settings.h"
+#include "core/sources/sim/recorder.h"
 #include "tests/support/suite.h"
 
 #include <QTemporaryDir>

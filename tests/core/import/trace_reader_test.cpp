@@ -1,8 +1,8 @@
 #include "core/base/error.h"
-#include "core/import/trace/event_line.h"
-#include "core/import/trace/trace_file.h"
-#include "core/import/trace/trace_run.h"
-#include "core/report/trace_report.h"
+#include "core/output/text/trace_report.h"
+#include "core/sources/trace/event_line.h"
+#include "core/sources/trace/trace_file.h"
+#include "core/sources/trace/trace_run.h"
 #include "tests/support/suite.h"
 
 #include <random>

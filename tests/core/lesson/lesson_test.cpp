@@ -1,9 +1,9 @@
 #include "core/base/error.h"
 #include "core/base/input_file.h"
-#include "core/lesson/expression.h"
-#include "core/lesson/lesson_file.h"
-#include "core/lesson/lesson_report.h"
-#include "core/lesson/markdown.h"
+#include "core/output/lesson/expression.h"
+#include "core/output/lesson/lesson_file.h"
+#include "core/output/lesson/lesson_report.h"
+#include "core/output/lesson/markdown.h"
 #include "tests/support/suite.h"
 
 #include <QFile>

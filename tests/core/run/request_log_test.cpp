@@ -1,4 +1,4 @@
-#include "core/run/request_log.h"
+#include "core/run/result/request_log.h"
 #include "tests/support/suite.h"
 
 #include <rapidcheck.h>

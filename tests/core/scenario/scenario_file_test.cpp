@@ -1,9 +1,9 @@
 #include "core/base/error.h"
 #include "core/base/input_file.h"
-#include "core/report/settings_reference.h"
-#include "core/scenario/changes.h"
-#include "core/scenario/scenario_file.h"
-#include "core/scenario/settings.h"
+#include "core/output/text/settings_reference.h"
+#include "core/run/scenario/changes.h"
+#include "core/run/scenario/scenario_file.h"
+#include "core/run/scenario/settings.h"
 #include "tests/support/suite.h"
 #include "tests/support/table.h"
 

@@ -1,6 +1,6 @@
-#include "core/analysis/summary.h"
-#include "core/scenario/changes.h"
-#include "core/sim/recorder.h"
+#include "core/analysis/summary/summary.h"
+#include "core/run/scenario/changes.h"
+#include "core/sources/sim/recorder.h"
 #include "tests/support/suite.h"
 #include "tests/support/table.h"
 

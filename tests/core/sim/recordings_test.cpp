@@ -1,7 +1,7 @@
 #include "core/base/parse.h"
 #include "core/base/text.h"
-#include "core/import/ops/replay.h"
-#include "core/sim/recorder.h"
+#include "core/sources/ops/replay.h"
+#include "core/sources/sim/recorder.h"
 #include "tests/support/suite.h"
 #include "tests/support/table.h"
 

@@ -1,4 +1,4 @@
-#include "core/sim/recorder.h"
+#include "core/sources/sim/recorder.h"
 #include "tests/support/suite.h"
 #include "tests/support/table.h"
 

@@ -1,11 +1,11 @@
+#include "core/analysis/sizing/sizing.h"
 #include "core/base/error.h"
-#include "core/import/trace/ops_trace.h"
-#include "core/import/trace/trace_file.h"
-#include "core/import/trace/traced_machine.h"
-#include "core/scenario/scenario_file.h"
-#include "core/scenario/settings.h"
-#include "core/sim/recorder.h"
-#include "core/sizing/sizing.h"
+#include "core/run/scenario/scenario_file.h"
+#include "core/run/scenario/settings.h"
+#include "core/sources/sim/recorder.h"
+#include "core/sources/trace/ops_trace.h"
+#include "core/sources/trace/trace_file.h"
+#include "core/sources/trace/traced_machine.h"
 #include "tests/support/suite.h"
 
 #include <algorithm>

@@ -1,4 +1,4 @@
-#include "core/swiotlb/pool.h"
+#include "core/machine/swiotlb/pool.h"
 #include "tests/support/suite.h"
 
 #include <rapidcheck.h>

@@ -1,5 +1,5 @@
 #include "tests/support/suite.h"
-#include "ui/charts/chart_view.h"
+#include "ui/panels/charts/chart_view.h"
 
 #include <rapidcheck.h>
 

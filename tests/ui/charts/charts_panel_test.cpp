@@ -1,10 +1,10 @@
-#include "core/scenario/scenario_file.h"
-#include "core/sim/recorder.h"
+#include "core/run/scenario/scenario_file.h"
+#include "core/sources/sim/recorder.h"
 #include "tests/support/suite.h"
-#include "ui/charts/charts_panel.h"
-#include "ui/charts/kernel_log_view.h"
-#include "ui/charts/scrubber.h"
-#include "ui/charts/time_chart_view.h"
+#include "ui/panels/charts/charts_panel.h"
+#include "ui/panels/charts/kernel_log_view.h"
+#include "ui/panels/charts/scrubber.h"
+#include "ui/panels/charts/time_chart_view.h"
 
 #include <QSignalSpy>
 

@@ -1,7 +1,7 @@
 #include "tests/support/suite.h"
 #include "tests/ui/window/full_window.h"
-#include "ui/charts/chart_view.h"
-#include "ui/sweep/sweep_dialog.h"
+#include "ui/features/sweep/sweep_dialog.h"
+#include "ui/panels/charts/chart_view.h"
 #include "ui/window/main_window.h"
 
 #include <QAbstractButton>

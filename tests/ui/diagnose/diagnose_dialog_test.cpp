@@ -1,6 +1,6 @@
 #include "tests/support/suite.h"
 #include "tests/ui/window/full_window.h"
-#include "ui/diagnose/diagnose_dialog.h"
+#include "ui/features/diagnose/diagnose_dialog.h"
 #include "ui/window/main_window.h"
 
 #include <QAbstractButton>

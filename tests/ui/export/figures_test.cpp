@@ -1,12 +1,12 @@
 #include "core/base/error.h"
 #include "core/base/input_file.h"
 #include "core/base/output_file.h"
-#include "core/scenario/scenario_file.h"
-#include "core/sim/recorder.h"
+#include "core/run/scenario/scenario_file.h"
+#include "core/sources/sim/recorder.h"
 #include "tests/support/made_run.h"
 #include "tests/support/suite.h"
-#include "ui/export/embedded_scenario.h"
-#include "ui/export/export_dialog.h"
+#include "ui/features/export/embedded_scenario.h"
+#include "ui/features/export/export_dialog.h"
 
 #include <QClipboard>
 #include <QComboBox>

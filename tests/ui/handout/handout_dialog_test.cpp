@@ -1,6 +1,6 @@
 #include "core/base/input_file.h"
 #include "tests/support/suite.h"
-#include "ui/handout/handout_dialog.h"
+#include "ui/features/handout/handout_dialog.h"
 
 #include <QCheckBox>
 #include <QDir>

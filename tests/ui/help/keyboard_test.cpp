@@ -1,9 +1,9 @@
 #include "tests/support/suite.h"
-#include "ui/charts/scrubber.h"
-#include "ui/charts/time_chart_view.h"
 #include "ui/features/features.h"
+#include "ui/kit/theme/style.h"
+#include "ui/panels/charts/scrubber.h"
+#include "ui/panels/charts/time_chart_view.h"
 #include "ui/panels/pool/slots_panel.h"
-#include "ui/theme/style.h"
 #include "ui/window/focus_order.h"
 #include "ui/window/main_window.h"
 

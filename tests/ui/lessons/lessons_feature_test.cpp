@@ -1,7 +1,7 @@
 #include "tests/support/suite.h"
 #include "tests/ui/window/full_window.h"
-#include "ui/charts/charts_panel.h"
-#include "ui/lessons/lessons_feature.h"
+#include "ui/features/lessons/lessons_feature.h"
+#include "ui/panels/charts/charts_panel.h"
 #include "ui/window/draft_keeper.h"
 #include "ui/window/main_window.h"
 

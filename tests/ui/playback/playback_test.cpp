@@ -1,7 +1,7 @@
-#include "core/scenario/scenario_file.h"
-#include "core/scenario/settings.h"
+#include "core/run/scenario/scenario_file.h"
+#include "core/run/scenario/settings.h"
 #include "tests/support/suite.h"
-#include "ui/playback/session.h"
+#include "ui/session/session.h"
 
 #include <QSignalSpy>
 

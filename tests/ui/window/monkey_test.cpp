@@ -1,12 +1,12 @@
-#include "core/scenario/scenario_file.h"
-#include "core/sim/recorder.h"
+#include "core/run/scenario/scenario_file.h"
+#include "core/sources/sim/recorder.h"
 #include "tests/support/suite.h"
 #include "tests/ui/window/paused_window.h"
-#include "ui/charts/charts_panel.h"
 #include "ui/features/features.h"
+#include "ui/kit/theme/style.h"
+#include "ui/panels/charts/charts_panel.h"
 #include "ui/panels/path/data_path_panel.h"
 #include "ui/panels/pool/slots_panel.h"
-#include "ui/theme/style.h"
 
 #include <QAction>
 #include <QRandomGenerator>

@@ -1,12 +1,12 @@
 #include "ui/panels/boot/boot_panel.h"
 
+#include "ui/kit/theme/theme.h"
+#include "ui/kit/widgets/labels.h"
 #include "ui/panels/boot/command_line_field.h"
 #include "ui/panels/boot/flag_row.h"
 #include "ui/panels/boot/settings_form.h"
 #include "ui/panels/boot/statistics_box.h"
 #include "ui/panels/boot/verdict_card.h"
-#include "ui/theme/theme.h"
-#include "ui/widgets/labels.h"
 
 #include <QAbstractButton>
 #include <QScrollArea>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ui/panels/boot/boot_state.h"
-#include "ui/playback/frame.h"
+#include "ui/session/frame.h"
 
 #include <QWidget>
 

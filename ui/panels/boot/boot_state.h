@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/scenario/verdict.h"
+#include "core/run/scenario/verdict.h"
 
 namespace bouncescope {
 

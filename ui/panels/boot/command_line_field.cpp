@@ -1,9 +1,9 @@
 #include "ui/panels/boot/command_line_field.h"
 
-#include "ui/theme/shapes.h"
-#include "ui/theme/theme.h"
-#include "ui/widgets/labels.h"
-#include "ui/widgets/segmented_control.h"
+#include "ui/kit/theme/shapes.h"
+#include "ui/kit/theme/theme.h"
+#include "ui/kit/widgets/labels.h"
+#include "ui/kit/widgets/segmented_control.h"
 
 #include <QAbstractButton>
 #include <QKeyEvent>

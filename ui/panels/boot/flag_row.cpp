@@ -1,7 +1,7 @@
 #include "ui/panels/boot/flag_row.h"
 
-#include "ui/theme/theme.h"
-#include "ui/widgets/labels.h"
+#include "ui/kit/theme/theme.h"
+#include "ui/kit/widgets/labels.h"
 
 #include <QCheckBox>
 #include <QHBoxLayout>

@@ -1,7 +1,7 @@
 #include "ui/panels/boot/setting_control.h"
 
-#include "ui/theme/theme.h"
-#include "ui/widgets/labels.h"
+#include "ui/kit/theme/theme.h"
+#include "ui/kit/widgets/labels.h"
 
 namespace bouncescope {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/scenario/settings.h"
+#include "core/run/scenario/settings.h"
 #include "ui/panels/boot/boot_state.h"
 
 #include <QWidget>

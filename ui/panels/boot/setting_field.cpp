@@ -3,11 +3,11 @@
 #include "core/base/error.h"
 #include "core/base/format.h"
 #include "core/base/parse.h"
-#include "core/boot/kernel_profile.h"
-#include "core/boot/platform.h"
-#include "ui/help/glossary_labels.h"
-#include "ui/theme/theme.h"
-#include "ui/widgets/labels.h"
+#include "core/machine/kernel/kernel_profile.h"
+#include "core/machine/platform/platform.h"
+#include "ui/features/help/glossary_labels.h"
+#include "ui/kit/theme/theme.h"
+#include "ui/kit/widgets/labels.h"
 
 #include <QAbstractItemView>
 #include <QComboBox>

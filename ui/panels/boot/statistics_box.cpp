@@ -1,8 +1,8 @@
 #include "ui/panels/boot/statistics_box.h"
 
 #include "core/base/format.h"
-#include "ui/theme/theme.h"
-#include "ui/widgets/labels.h"
+#include "ui/kit/theme/theme.h"
+#include "ui/kit/widgets/labels.h"
 
 #include <QGridLayout>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/playback/frame.h"
+#include "ui/session/frame.h"
 
 #include <QWidget>
 

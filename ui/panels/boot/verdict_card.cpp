@@ -1,9 +1,9 @@
 #include "ui/panels/boot/verdict_card.h"
 
-#include "ui/help/glossary_labels.h"
-#include "ui/theme/shapes.h"
-#include "ui/theme/theme.h"
-#include "ui/widgets/labels.h"
+#include "ui/features/help/glossary_labels.h"
+#include "ui/kit/theme/shapes.h"
+#include "ui/kit/theme/theme.h"
+#include "ui/kit/widgets/labels.h"
 
 #include <QAbstractButton>
 #include <QPainter>

@@ -1,7 +1,7 @@
 #include "ui/panels/path/data_path_panel.h"
 
-#include "ui/paint/canvas.h"
-#include "ui/paint/header_note.h"
+#include "ui/kit/paint/canvas.h"
+#include "ui/kit/paint/header_note.h"
 #include "ui/panels/path/path_painter.h"
 
 #include <QAbstractButton>

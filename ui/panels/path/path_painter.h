@@ -1,7 +1,7 @@
 #pragma once
 
+#include "ui/kit/theme/theme.h"
 #include "ui/panels/path/path_layout.h"
-#include "ui/theme/theme.h"
 
 class QPainter;
 

@@ -1,8 +1,8 @@
 #include "ui/panels/path/path_scene.h"
 
 #include "core/base/format.h"
+#include "ui/kit/theme/theme.h"
 #include "ui/panels/path/path_captions.h"
-#include "ui/theme/theme.h"
 
 #include <cmath>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/swiotlb/geometry.h"
+#include "core/machine/swiotlb/geometry.h"
 
 #include <QRectF>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/paint/canvas.h"
+#include "ui/kit/paint/canvas.h"
 #include "ui/panels/pool/slot_layout.h"
 
 #include <QPolygonF>

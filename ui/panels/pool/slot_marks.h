@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/run/detail_source.h"
+#include "core/run/result/detail_source.h"
 #include "ui/panels/pool/slot_grid.h"
 
 namespace bouncescope {

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "ui/kit/theme/theme.h"
 #include "ui/panels/pool/slot_layout.h"
-#include "ui/theme/theme.h"
 
 class QPainter;
 

@@ -1,7 +1,7 @@
 #include "ui/panels/pool/slot_scene.h"
 
 #include "core/base/format.h"
-#include "ui/theme/theme.h"
+#include "ui/kit/theme/theme.h"
 
 #include <algorithm>
 

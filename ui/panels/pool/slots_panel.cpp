@@ -1,6 +1,6 @@
 #include "ui/panels/pool/slots_panel.h"
 
-#include "ui/paint/header_note.h"
+#include "ui/kit/paint/header_note.h"
 #include "ui/panels/pool/slot_legend.h"
 #include "ui/panels/pool/slot_painter.h"
 

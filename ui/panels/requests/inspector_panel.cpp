@@ -1,11 +1,11 @@
 #include "ui/panels/requests/inspector_panel.h"
 
 #include "core/base/format.h"
-#include "ui/help/glossary_labels.h"
+#include "ui/features/help/glossary_labels.h"
+#include "ui/kit/theme/theme.h"
+#include "ui/kit/widgets/labels.h"
 #include "ui/panels/requests/mapping_tree.h"
 #include "ui/panels/requests/waterfall.h"
-#include "ui/theme/theme.h"
-#include "ui/widgets/labels.h"
 
 #include <QVBoxLayout>
 

@@ -1,9 +1,9 @@
 #include "ui/panels/requests/mapping_tree.h"
 
 #include "core/base/format.h"
-#include "ui/theme/shapes.h"
-#include "ui/theme/theme.h"
-#include "ui/widgets/labels.h"
+#include "ui/kit/theme/shapes.h"
+#include "ui/kit/theme/theme.h"
+#include "ui/kit/widgets/labels.h"
 
 #include <QHeaderView>
 #include <QPainter>

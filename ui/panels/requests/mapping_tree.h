@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/dma/mapping.h"
+#include "core/machine/dma/mapping.h"
 
 #include <QSet>
 #include <QTreeWidget>

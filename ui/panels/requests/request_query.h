@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/run/request_log.h"
+#include "core/run/result/request_log.h"
 
 #include <string_view>
 #include <vector>

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "ui/kit/work/background_work.h"
 #include "ui/panels/requests/request_query.h"
-#include "ui/playback/frame.h"
-#include "ui/work/background_work.h"
+#include "ui/session/frame.h"
 
 #include <QElapsedTimer>
 #include <QTimer>

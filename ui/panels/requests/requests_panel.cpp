@@ -2,8 +2,8 @@
 
 #include "core/base/error.h"
 #include "core/base/format.h"
-#include "ui/theme/theme.h"
-#include "ui/widgets/labels.h"
+#include "ui/kit/theme/theme.h"
+#include "ui/kit/widgets/labels.h"
 
 #include <QLineEdit>
 #include <QVBoxLayout>

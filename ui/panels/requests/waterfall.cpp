@@ -1,8 +1,8 @@
 #include "ui/panels/requests/waterfall.h"
 
 #include "core/base/format.h"
-#include "ui/theme/shapes.h"
-#include "ui/theme/theme.h"
+#include "ui/kit/theme/shapes.h"
+#include "ui/kit/theme/theme.h"
 
 #include <QPainter>
 

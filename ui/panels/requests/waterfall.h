@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/run/request.h"
+#include "core/run/result/request.h"
 
 #include <QWidget>
 

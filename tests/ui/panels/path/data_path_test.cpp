@@ -1,8 +1,8 @@
-#include "core/scenario/scenario_file.h"
-#include "core/sim/recorder.h"
+#include "core/run/scenario/scenario_file.h"
+#include "core/sources/sim/recorder.h"
 #include "tests/support/suite.h"
 #include "tests/ui/panels/path/path_samples.h"
-#include "ui/paint/header_note.h"
+#include "ui/kit/paint/header_note.h"
 #include "ui/panels/path/data_path_panel.h"
 #include "ui/panels/path/path_painter.h"
 

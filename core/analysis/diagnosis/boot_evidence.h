@@ -1,0 +1,85 @@
+#pragma once
+
+#include "core/analysis/diagnosis/cause.h"
+#include "core/analysis/diagnosis/kernel_release.h"
+#include "core/sources/log/kernel_message.h"
+
+#include <map>
+#include <vector>
+
+namespace bouncescope {
+
+/// The failures of one boot that have one cause.
+struct FailureGroup {
+    std::uint64_t count = 0;
+    KernelMessage first;
+    KernelMessage largest;
+    std::vector<std::string> devices;   ///< the first few
+    std::optional<QuotedLine> coherent; ///< one of them was a coherent allocation
+};
+
+/// How the "used" count moved from one failure to the next.
+struct UseTrend {
+    KernelMessage first;
+    KernelMessage last;
+    std::uint64_t peak = 0;
+    std::uint64_t rises = 0;
+    bool fell = false;
+};
+
+/// All that a log says of one boot, in a size that does not grow with the log.
+struct BootEvidence {
+    std::size_t firstLine = 0;
+    /// The latest of each kind that is not a failure.
+    std::map<KernelMessage::Kind, KernelMessage> facts;
+    std::map<Cause, FailureGroup> failures;
+    std::optional<KernelMessage> firstFailure;
+    std::optional<UseTrend> trend;
+    std::uint64_t suppressed = 0;
+    /// The most slots that a failure for want of room names. Boots may run together in a filtered log.
+    std::uint64_t largestFullPool = 0;
+
+    /// Null if the log lacks it.
+    [[nodiscard]] const KernelMessage* fact(KernelMessage::Kind kind) const;
+    [[nodiscard]] const KernelMessage* commandLine() const;
+    [[nodiscard]] std::string commandLineText() const;
+    [[nodiscard]] std::string releaseText() const;
+    [[nodiscard]] KernelRelease release() const;
+    /// The line that best shows that there was a pool, or null.
+    [[nodiscard]] const KernelMessage* signOfPool() const;
+    /// The line that shows that there was none, or null.
+    [[nodiscard]] const KernelMessage* signOfNoPool() const;
+    /// The kernel made a smaller pool than it was asked for.
+    [[nodiscard]] bool poolFellShort() const;
+    /// Logged or hidden by the rate limit.
+    [[nodiscard]] std::uint64_t failureCount() const;
+};
+
+/// Sorts a log's messages into boots, and counts as one what the kernel reports twice.
+class EvidenceCollector {
+public:
+    static constexpr std::size_t mostBoots = 10'000;
+
+    /// Throws InputError beyond mostBoots.
+    void add(const KernelMessage& message);
+    /// Only boots of which something is known.
+    std::vector<BootEvidence> finish();
+
+private:
+    [[nodiscard]] bool startsAnotherBoot(const KernelMessage& message) const;
+    void closeBoot();
+    void addFact(const KernelMessage& message);
+    void addFailure(const KernelMessage& message);
+    bool absorbEcho(const KernelMessage& message);
+    void settlePending();
+    [[nodiscard]] Cause causeOf(const KernelMessage& failure) const;
+
+    std::vector<BootEvidence> boots_;
+    BootEvidence boot_;
+    /// The latest failure, which the next line may add to.
+    std::optional<KernelMessage> pending_;
+    std::optional<QuotedLine> pendingCoherent_;
+    std::map<KernelMessage::Kind, std::uint64_t> counts_;
+};
+
+} // namespace bouncescope

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "core/analysis/diagnosis/diagnosis.h"
+#include "core/run/scenario/scenario.h"
+
+namespace bouncescope {
+
+/// A scenario that fails as this boot did, or that boots as it did if nothing failed. A log does not hold the
+/// traffic, so the description says what is assumed. Empty if there is no evidence.
+std::optional<Scenario> reproduce(const BootDiagnosis& boot);
+
+} // namespace bouncescope

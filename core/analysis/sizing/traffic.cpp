@@ -1,0 +1,139 @@
+#include "core/analysis/sizing/traffic.h"
+
+#include "core/base/format.h"
+#include "core/machine/boot/command_line.h"
+#include "core/machine/swiotlb/pool.h"
+#include "core/sources/sim/recorder.h"
+#include "core/sources/trace/trace_notes.h"
+#include "core/sources/trace/traced_machine.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+namespace bouncescope {
+namespace {
+
+/// Keeps the worse of each figure.
+void addTotals(PoolTrial& trial, const Totals& totals) {
+    trial.peak = std::max(trial.peak, totals.peakSlots);
+    trial.failures = std::max(trial.failures.value_or(0), totals.failedMappings);
+    trial.tooSmall = trial.tooSmall ||
+                     totals.failures(FailureCause::Exhausted) + totals.failures(FailureCause::Fragmented) > 0;
+    for (const FailureCause cause : {FailureCause::Oversized, FailureCause::NoPool,
+                                     FailureCause::AddressOverflow, FailureCause::PrivateMemory}) {
+        trial.incurable = totals.failures(cause) > 0 ? cause : trial.incurable;
+    }
+}
+
+/// A later change must not undo the size that is on trial.
+void keepPoolThroughChanges(Scenario& scenario) {
+    const SwiotlbChoice tried = swiotlbChoiceOf(scenario.machine.cmdline);
+    for (Change& change : scenario.changes) {
+        std::erase_if(change.set, [](const Assignment& assignment) {
+            return assignment.key == "machine.pool" || assignment.key == "machine.areas";
+        });
+        for (Assignment& assignment : change.set) {
+            if (assignment.key == "machine.cmdline") {
+                assignment.value = withSwiotlb(
+                    assignment.value, {tried.slotCount, tried.areas, swiotlbChoiceOf(assignment.value).mode});
+            }
+        }
+    }
+    std::erase_if(scenario.changes, [](const Change& change) { return change.set.empty(); });
+}
+
+} // namespace
+
+Traffic trafficOf(Scenario scenario, std::uint32_t seeds) {
+    Traffic traffic{.title = scenario.title};
+    traffic.notes.push_back(
+        fmt::format("Each row is the worst of {}. Lock waits are simulated, from {} costs.",
+                    formatCountOf(seeds, "seed"), nameOf(Recorder(scenario).snapshot().basis)));
+    if (std::exchange(scenario.machine.dynamic, false)) {
+        traffic.notes.emplace_back(
+            "The size is that of a pool that need not grow, so CONFIG_SWIOTLB_DYNAMIC is off.");
+    }
+    scenario.loop = scenario.loop && scenario.until;
+    traffic.settings = std::move(scenario);
+    traffic.attempt = [seeds](Scenario settings, const BootOutcome& /*boot*/, const Progress& progress) {
+        keepPoolThroughChanges(settings);
+        PoolTrial trial;
+        for (std::uint32_t nth = 0; nth < seeds; ++nth, ++settings.seed) {
+            reportProgress(progress, 0);
+            const Totals totals = simulate(settings, progress).totals;
+            addTotals(trial, totals);
+            trial.retries = std::max(trial.retries.value_or(0), totals.retries);
+            trial.lockWait = std::max(trial.lockWait.value_or(Nanoseconds{}), totals.phases[Phase::LockWait]);
+        }
+        return trial;
+    };
+    return traffic;
+}
+
+Traffic trafficOf(const std::shared_ptr<const Trace>& trace, const Scenario& settings,
+                  const AlignMasks& masks) {
+    requireReplayable(*trace, settings);
+    const bool refusedForRoom = std::ranges::any_of(trace->mappings, [](const TracedMapping& mapping) {
+        return mapping.route == Route::Failed &&
+               mapping.need.size <= largestMappingFor(mapping.need.minAlignMask);
+    });
+    const TraceGaps& gaps = trace->gaps;
+    Traffic traffic{.title = trace->title(),
+                    .settings = keepingRecordedForce(*trace, settings),
+                    .knowsPresentPool = trace->machine.slotCount || trace->machine.cmdline || refusedForRoom,
+                    .knownTooSmall = refusedForRoom ? trace->poolSlots() : 0,
+                    .lowerBound = trace->failedMappings() > 0 || gaps.lostEvents > 0 || gaps.lostUncounted};
+    traffic.notes = {
+        mismatchSentence(*trace, settings, masks), forcingSentence(*trace, settings),
+        trace->failedMappings() > 0
+            ? fmt::format(
+                  "{} failed in the recording, which held its traffic back. Record again in the larger pool.",
+                  formatCountOf(trace->failedMappings(), "mapping"))
+            : "The answer holds for the traffic recorded. Record at the machine's busiest.",
+        alignMasksSentence(*trace, masks), assumptionsSentence(machineOf(*trace), settings)};
+    std::ranges::copy(gapNotes(*trace, EarlierSlots::Counted), std::back_inserter(traffic.notes));
+    std::erase(traffic.notes, "");
+    traffic.attempt = [trace, masks](const Scenario& /*settings*/, const BootOutcome& boot,
+                                     const Progress& progress) {
+        PoolTrial trial;
+        addTotals(trial, replayTotals(*trace, boot, masks, progress));
+        return trial;
+    };
+    return traffic;
+}
+
+Trace headerOf(const CounterSamples& samples, const std::string& name) {
+    Trace header{.name = name, .hasProbes = true};
+    header.machine.set("slots", std::to_string(samples.samples.front().slotCount));
+    for (const auto& [key, value] : samples.header) {
+        header.machine.set(key, value);
+    }
+    return header;
+}
+
+Traffic trafficOf(const CounterSamples& samples, const std::string& name, const Scenario& settings) {
+    const Trace header = headerOf(samples, name);
+    requireReplayable(header, settings);
+    const SlotCount peak = samples.peak();
+    Traffic traffic{.title = header.title(), .settings = settings};
+    const bool ranFull = peak > 0 && isExhausted(peak, samples.busiest().slotCount, 0);
+    const bool seesBursts = samples.samples.back().highWater.has_value();
+    traffic.lowerBound = ranFull || !seesBursts;
+    traffic.notes = {
+        "Counters show no failures, sizes or fragmentation, so a pool counts as enough if the peak fills "
+        "less than 90% of it.",
+        ranFull ? "The pool ran full, which held its traffic back. Sample again in the larger pool." : "",
+        seesBursts ? "The peak is the kernel's high-water mark since boot."
+                   : "There is no high-water mark, and samples miss bursts between them.",
+        assumptionsSentence(machineOf(header), settings)};
+    std::erase(traffic.notes, "");
+    traffic.attempt = [peak](const Scenario& /*settings*/, const BootOutcome& boot,
+                             const Progress& /*progress*/) {
+        return PoolTrial{.peak = peak, .tooSmall = peak > 0 && isExhausted(peak, boot.pool.slotCount, 0)};
+    };
+    return traffic;
+}
+
+} // namespace bouncescope

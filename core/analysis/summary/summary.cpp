@@ -1,0 +1,98 @@
+#include "core/analysis/summary/summary.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace bouncescope {
+namespace {
+
+std::uint64_t rankOf(std::uint64_t count, std::uint64_t percent) {
+    return divideUp(count * percent, 100) - 1;
+}
+
+Nanoseconds percentileOf(std::vector<Nanoseconds>& latencies, std::uint64_t percent) {
+    const auto nth = latencies.begin() + static_cast<std::ptrdiff_t>(rankOf(latencies.size(), percent));
+    std::ranges::nth_element(latencies, nth);
+    return *nth;
+}
+
+LatencySummary wholeRunLatency(const RequestLog& log) {
+    if (log.held().first == 0) {
+        return latencyOf(log, log.held());
+    }
+    const std::uint64_t count = log.held().last;
+    const LatencyHistogram& all = log.wholeRunLatencies();
+    return {all.atRank(rankOf(count, 50)), all.atRank(rankOf(count, 99)), all.atRank(count - 1)};
+}
+
+/// A trace also logs other devices' mappings, whose lifetimes are no request's latency.
+std::optional<LatencySummary> tracedLatency(const RequestLog& log) {
+    std::vector<Nanoseconds> latencies;
+    for (Position position = log.held().first; position < log.held().last; ++position) {
+        if (const RequestRecord& record = log.at(position); record.kind != MessageKind::Dma) {
+            latencies.push_back(record.latency);
+        }
+    }
+    if (latencies.empty()) {
+        return std::nullopt;
+    }
+    return LatencySummary{percentileOf(latencies, 50), percentileOf(latencies, 99),
+                          std::ranges::max(latencies)};
+}
+
+Bottleneck bottleneckOf(const Run& run) {
+    const Totals& totals = run.totals;
+    if (totals.failedMappings > totals.retries || run.ending == Ending::Stalled) {
+        return Bottleneck::Pool;
+    }
+    const PhaseTimes& time = totals.phases;
+    // A full ring means that the host has not kept up.
+    const std::array<std::pair<Nanoseconds, Bottleneck>, 4> shares{{
+        {time[Phase::Host] + time[Phase::Kick] + time[Phase::RingWait], Bottleneck::Host},
+        {time[Phase::CopyIn] + time[Phase::CopyOut], Bottleneck::Copies},
+        {time[Phase::LockWait], Bottleneck::Locks},
+        {time[Phase::RetryWait] + time[Phase::Search] + time[Phase::Free], Bottleneck::Pool},
+    }};
+    return std::ranges::max_element(shares)->second;
+}
+
+} // namespace
+
+LatencySummary latencyOf(const RequestLog& log, PositionRange range, std::uint64_t mostSamples) {
+    if (range.size() == 0) {
+        return {};
+    }
+    const std::uint64_t count = std::min(range.size(), mostSamples);
+    std::vector<Nanoseconds> latencies;
+    latencies.reserve(count);
+    for (std::uint64_t i = 0; i < count; ++i) {
+        latencies.push_back(log.at(range.first + i * range.size() / count).latency);
+    }
+    return {percentileOf(latencies, 50), percentileOf(latencies, 99), log.digest(range).slowest().latency};
+}
+
+Summary summarize(const Run& run) {
+    const double rate =
+        run.end.count() > 0 ? static_cast<double>(run.totals.useful.count()) / toSeconds(run.end) : 0;
+    const auto latency = run.scenario ? wholeRunLatency(run.requests) : tracedLatency(run.requests);
+    return {.title = run.title,
+            .basis = run.basis,
+            .coverage = run.coverage,
+            .elapsed = run.end,
+            .ending = run.ending,
+            .stallReason = run.stallReason,
+            .totals = run.totals,
+            .latency = latency.value_or(LatencySummary{}),
+            .hasLatency = latency.has_value(),
+            .bytesPerSecond = static_cast<std::uint64_t>(std::llround(rate)),
+            .boundBy = bottleneckOf(run),
+            .boot = run.epochs ? std::optional{run.epochAt(Nanoseconds{0})->boot} : std::nullopt,
+            .notes = run.notes};
+}
+
+std::string_view nameOf(Bottleneck bottleneck) {
+    constexpr std::array names{"copies", "locks", "pool", "host"};
+    return names.at(static_cast<std::size_t>(bottleneck));
+}
+
+} // namespace bouncescope

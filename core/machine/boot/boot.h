@@ -1,0 +1,75 @@
+#pragma once
+
+#include "core/machine/swiotlb/geometry.h"
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace bouncescope {
+
+struct MachineConfig {
+    std::string kernel = "6.12";
+    std::string platform = "qemu";
+    std::uint32_t cpus = 1;
+    Bytes memory = 2_GiB;
+    std::string cmdline;
+    bool dynamic = false; ///< CONFIG_SWIOTLB_DYNAMIC
+
+    bool operator==(const MachineConfig&) const = default;
+};
+
+/// Overrides of what the platform passes to swiotlb_init(). Empty leaves it to the platform.
+struct InitOverrides {
+    std::optional<bool> addressingLimit;
+    std::optional<bool> force;
+    std::optional<bool> any;
+    std::optional<bool> verbose;
+    std::optional<bool> late;
+
+    bool operator==(const InitOverrides&) const = default;
+};
+
+/// One argument of swiotlb_init(), as it ended up.
+struct InitFlag {
+    bool value = false;
+    bool setByUser = false;
+    std::string source;   ///< a few words: "RAM above 4 GiB", "x86 default", "set by you"
+    std::string noEffect; ///< why flipping it would change nothing now; empty if it would
+
+    bool operator==(const InitFlag&) const = default;
+};
+
+struct InitFlags {
+    InitFlag addressingLimit;
+    InitFlag force;
+    InitFlag any;
+    InitFlag verbose;
+    InitFlag late;
+
+    bool operator==(const InitFlags&) const = default;
+};
+
+struct BootOutcome {
+    Geometry pool;
+    bool forceBounce = false;
+    bool canGrow = false;
+    SearchRule searchRule = SearchRule::Aligned;
+    std::uint32_t cpus = 1; ///< after nr_cpus=
+    Address topOfMemory;
+    InitFlags flags;
+
+    /// One sentence on why bouncing is forced or not.
+    std::string forceReason;
+    std::vector<std::string> reasons;
+    std::vector<std::string> warnings; ///< mistakes in the command line
+    std::vector<std::string> log;      ///< the kernel's lines, without timestamps
+
+    [[nodiscard]] bool hasPool() const { return pool.slotCount > 0; }
+    bool operator==(const BootOutcome&) const = default;
+};
+
+/// What the kernel decides at boot. Throws InputError for an unknown kernel or platform.
+BootOutcome boot(const MachineConfig& machine, const InitOverrides& overrides = {});
+
+} // namespace bouncescope

@@ -1,0 +1,64 @@
+#pragma once
+
+#include "core/machine/devices/message_kind.h"
+#include "core/machine/dma/mapping.h"
+
+#include <vector>
+
+namespace bouncescope {
+
+/// One 9p exchange, by the sizes of its buffers.
+struct Message {
+    MessageKind kind = MessageKind::Tversion;
+    Bytes request;
+    Bytes replyRoom; ///< offered to the server
+    Bytes reply;     ///< what it writes there
+    /// A zero-copy payload, mapped where it lies.
+    Bytes payload;
+    Bytes payloadUsed;
+    Bytes payloadOffset;
+};
+
+/// Where one task's buffers lie. It uses the same ones for every request, as real tasks mostly do.
+struct TaskBuffers {
+    Address request;
+    Address table;
+    Address reply;
+    Address payload;
+};
+
+/// In the order in which virtio maps them.
+void appendMappings(std::vector<Mapping>& mappings, const Message& message, const TaskBuffers& buffers);
+
+/// Gives 9P2000.L messages the sizes that one kernel's client does.
+class MessageSizer {
+public:
+    MessageSizer(Bytes msize, bool sizesBuffersByMessage)
+        : msize_(msize), byMessage_(sizesBuffersByMessage) {}
+
+    /// Room for the header of a read or a write, which the payload must leave free.
+    static constexpr Bytes ioHeader = 24_B;
+
+    [[nodiscard]] Message version() const;
+    [[nodiscard]] Message attach(std::size_t userNameLength) const;
+    /// With no name it only copies a handle.
+    [[nodiscard]] Message walk(std::size_t nameLength = 0) const;
+    [[nodiscard]] Message walkToMissing(std::size_t nameLength) const;
+    [[nodiscard]] Message getattr() const;
+    [[nodiscard]] Message clunk() const;
+    [[nodiscard]] Message open() const;
+    [[nodiscard]] Message create(std::size_t nameLength) const;
+    /// The server has no such attribute.
+    [[nodiscard]] Message xattrwalk(std::string_view name) const;
+    [[nodiscard]] Message readdir(Bytes returned) const;
+    [[nodiscard]] Message read(Bytes count, Bytes offset) const;
+    [[nodiscard]] Message write(Bytes count, Bytes offset) const;
+
+private:
+    [[nodiscard]] Message plain(MessageKind kind, Bytes request, Bytes reply, Bytes room = pageSize) const;
+
+    Bytes msize_;
+    bool byMessage_;
+};
+
+} // namespace bouncescope

@@ -1,0 +1,82 @@
+#pragma once
+
+#include "core/machine/swiotlb/geometry.h"
+
+#include <string>
+#include <string_view>
+
+namespace bouncescope {
+
+enum class Direction : std::uint8_t { Bidirectional, ToDevice, FromDevice };
+
+/// What a mapped piece is to its request.
+enum class BufferRole : std::uint8_t {
+    Request,     ///< a 9p request or its header
+    Reply,       ///< room for a 9p reply or its header
+    Payload,     ///< file, disk or packet data, mapped in place
+    Descriptors, ///< virtio's indirect table
+};
+
+enum class Route : std::uint8_t {
+    Direct,
+    Bounced,
+    OneOffPool, ///< bounced, through a pool that CONFIG_SWIOTLB_DYNAMIC made for this mapping alone
+    Failed,
+};
+
+enum class FailureCause : std::uint8_t {
+    None,
+    Exhausted,
+    Fragmented,
+    Oversized,
+    NoPool,
+    AddressOverflow, ///< the pool itself lies beyond the device's mask
+    PrivateMemory,   ///< an encrypted guest gave the host a page that it cannot read
+};
+
+/// One buffer, or one page of it, made visible to a device.
+struct Mapping {
+    Address address;
+    Bytes size;
+    Direction direction = Direction::ToDevice;
+    BufferRole role = BufferRole::Payload;
+    Route route = Route::Direct;
+    FailureCause failure = FailureCause::None;
+    SlotCount padding = 0;
+    SlotRun run; ///< empty unless the route is Bounced
+    Bytes copiedIn;
+    Bytes copiedOut;
+    Nanoseconds mappedAt = never;
+    Nanoseconds freedAt = never;
+
+    [[nodiscard]] bool bounced() const { return route == Route::Bounced || route == Route::OneOffPool; }
+    bool operator==(const Mapping&) const = default;
+};
+
+/// A failed mapping, with the pool as it then was.
+struct MappingFailure {
+    FailureCause cause = FailureCause::None;
+    Nanoseconds time{};
+    Bytes size;
+    SlotCount neededSlots = 0;
+    SlotCount usedSlots = 0;
+    SlotCount poolSlots = 0;
+    SlotCount largestFreeRun = 0;
+
+    bool operator==(const MappingFailure&) const = default;
+};
+
+/// "to device", "from device", "both ways"
+std::string_view nameOf(Direction direction);
+/// "request", "reply", "payload", "descriptors"
+std::string_view nameOf(BufferRole role);
+/// "direct", "bounced", "one-off pool", "failed"
+std::string_view nameOf(Route route);
+/// As in JSON: "exhausted", "no_pool"; empty for None.
+std::string_view nameOf(FailureCause cause);
+/// For people: "exhausted", "no pool"; empty for None.
+std::string_view labelOf(FailureCause cause);
+/// One sentence that names the cause, with its numbers.
+std::string explain(const MappingFailure& failure);
+
+} // namespace bouncescope

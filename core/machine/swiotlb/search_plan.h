@@ -1,0 +1,39 @@
+#pragma once
+
+#include "core/machine/swiotlb/geometry.h"
+
+namespace bouncescope {
+
+/// What a mapping asks of the pool.
+struct Need {
+    Address original;
+    Bytes size;
+    /// Low address bits that the device needs kept, so that its view of page offsets stays right.
+    std::uint32_t minAlignMask = 0;
+    /// Alignment of the run itself; an IOMMU asks for its granule.
+    std::uint32_t allocAlignMask = 0;
+};
+
+/// A Need as one kernel's search reads it.
+struct SearchPlan {
+    std::uint64_t length = 0; ///< in slots; more than a segment for an oversized mapping
+    SlotCount padding = 0;    ///< slots at the run's start that hold no data
+    std::uint32_t stride = 1;
+    std::uint64_t zeroBits = 0;  ///< must be clear in the run's address
+    std::uint64_t matchBits = 0; ///< must equal the original address's
+    std::uint64_t wantedBits = 0;
+    Bytes reportedSize; ///< as the "buffer is full" message gives it
+
+    [[nodiscard]] bool accepts(Address candidate) const {
+        return (candidate.value & (zeroBits | matchBits)) == wantedBits;
+    }
+};
+
+SearchPlan planSearch(const Need& need, SearchRule rule);
+
+/// The largest mapping that a well-behaved driver with this mask asks for.
+constexpr Bytes largestMappingFor(std::uint32_t minAlignMask) {
+    return largestMapping - slotSize * slotsFor(Bytes{minAlignMask});
+}
+
+} // namespace bouncescope

@@ -1,0 +1,148 @@
+#include "core/output/files/trace_events.h"
+
+#include "core/base/error.h"
+#include "core/base/format.h"
+#include "core/output/chart/caption.h"
+#include "core/output/chart/reduction.h"
+#include "core/output/chart/stretches.h"
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+#include <map>
+
+namespace bouncescope {
+namespace {
+
+std::string jsonText(std::string_view text) {
+    return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
+/// The format counts in microseconds. Written from integers, slices nest exactly.
+std::string microseconds(Nanoseconds time) {
+    const std::int64_t count = std::max<std::int64_t>(time.count(), 0);
+    return fmt::format("{}.{:03}", count / 1000, count % 1000);
+}
+
+class TraceEventWriter {
+public:
+    TraceEventWriter(OutputFile& file, const Run& run, bool phaseSlices)
+        : file_(file), run_(run), phaseSlices_(phaseSlices) {}
+
+    void event(std::string_view fields) { file_.write(fmt::format(",\n{{\"pid\":1,{}}}", fields)); }
+
+    void request(const RequestDetail& detail) {
+        const RequestRecord& record = detail.record;
+        const std::size_t track = trackFor(detail);
+        std::string arguments =
+            fmt::format(R"("request":{},"outcome":"{}")", record.id, nameOf(record.outcome));
+        if (run_.coverage.slotsAndCopies) {
+            arguments += fmt::format(R"(,"mappings":{},"bytes_copied_in":{},"bytes_copied_out":{})",
+                                     record.mappings, record.copiedIn, record.copiedOut);
+        }
+        if (record.failure != FailureCause::None) {
+            arguments += fmt::format(R"(,"failure":"{}")", nameOf(record.failure));
+        }
+        std::vector<Phase> phases;
+        for (const Phase phase : allPhases) {
+            if (run_.coverage.phases && detail.phases[phase] > Nanoseconds{0}) {
+                phases.push_back(phase);
+                arguments += fmt::format(R"(,"{}_ns":{})", nameOf(phase), detail.phases[phase].count());
+            }
+        }
+        event(slice(track, nameOf(record.kind), wordFor(classOf(record)), record.start(), record.latency) +
+              ",\"args\":{" + arguments + "}");
+        Nanoseconds start = record.start();
+        for (const Phase phase : phaseSlices_ ? phases : std::vector<Phase>{}) {
+            event(slice(track, labelOf(phase), "phase", start, detail.phases[phase]));
+            start += detail.phases[phase];
+        }
+    }
+
+    void slotCounter(PositionRange range, Nanoseconds from) {
+        std::optional<SlotCount> shown;
+        for (Position position = range.first; position < range.last; ++position) {
+            const RequestRecord& record = run_.requests.at(position);
+            if (record.slotsInUse != shown || position + 1 == range.last) {
+                event(fmt::format(R"("ph":"C","name":"slots","ts":{},"args":{{"peak in use":{}}})",
+                                  microseconds(from), record.slotsInUse));
+            }
+            shown = record.slotsInUse;
+            from = record.end;
+        }
+    }
+
+private:
+    struct Lane {
+        std::size_t track;
+        Nanoseconds busyUntil;
+    };
+
+    static std::string slice(std::size_t track, std::string_view name, std::string_view category,
+                             Nanoseconds start, Nanoseconds length) {
+        return fmt::format(R"("tid":{},"ph":"X","name":"{}","cat":"{}","ts":{},"dur":{})", track, name,
+                           category, microseconds(start), microseconds(length));
+    }
+
+    /// Slices on a track must nest, so a CPU gets a further lane for each request in flight at once.
+    std::size_t trackFor(const RequestDetail& detail) {
+        std::vector<Lane>& lanes = lanes_[detail.cpu];
+        auto lane = std::ranges::find_if(
+            lanes, [&](const Lane& other) { return other.busyUntil <= detail.record.start(); });
+        if (lane == lanes.end()) {
+            const std::string suffix = lanes.empty() ? "" : fmt::format(" ({})", lanes.size() + 1);
+            lane = lanes.insert(lane, {++trackCount_, {}});
+            event(fmt::format(R"("tid":{},"ph":"M","name":"thread_name","args":{{"name":"CPU {}{}"}})",
+                              lane->track, detail.cpu, suffix));
+            event(fmt::format(R"("tid":{},"ph":"M","name":"thread_sort_index","args":{{"sort_index":{}}})",
+                              lane->track, detail.cpu));
+        }
+        lane->busyUntil = detail.record.end;
+        return lane->track;
+    }
+
+    OutputFile& file_;
+    const Run& run_;
+    bool phaseSlices_;
+    std::map<CpuId, std::vector<Lane>> lanes_;
+    std::size_t trackCount_ = 0;
+};
+
+} // namespace
+
+void writeTraceEvents(OutputFile& file, const Run& run, TimeSpan span, const Progress& progress) {
+    const PositionRange range = run.requests.between(span.from, span.to);
+    if (range.size() > mostTracedRequests) {
+        throw InputError(fmt::format("a JSON trace holds at most {} requests; choose a shorter range",
+                                     formatCount(mostTracedRequests)));
+    }
+    if (range.first == run.requests.held().first && range.first > 0) {
+        span.from = run.requests.at(range.first).end;
+    }
+    file.write(
+        fmt::format(R"({{"displayTimeUnit":"ns","otherData":{{"title":{},"basis":"{}","caption":{}}},)"
+                    "\n"
+                    R"("traceEvents":[{{"pid":1,"ph":"M","name":"process_name","args":{{"name":{}}}}})",
+                    jsonText(run.title), nameOf(run.basis),
+                    jsonText(captionOf(std::array{ChartedRun{&run, "", span.to}})), jsonText(run.title)));
+    TraceEventWriter writer(file, run, range.size() <= mostRequestsWithPhaseSlices);
+    for (const ChartMarker& marker : changeMarkersOf(run, span)) {
+        writer.event(fmt::format(R"("tid":0,"ph":"i","s":"g","cat":"change","name":{},"ts":{})",
+                                 jsonText(marker.label),
+                                 microseconds(Nanoseconds{static_cast<std::int64_t>(marker.x)})));
+    }
+    if (run.coverage.slotsAndCopies) {
+        writer.slotCounter(range, span.from);
+    }
+    run.details->forEachRequest(span.from, span.to, [&](const RequestDetail& detail) {
+        reportProgress(progress, toAxis(detail.record.end - span.from) / (toAxis(span.length()) + 1));
+        if (detail.record.outcome != Outcome::Cancelled) {
+            writer.request(detail);
+        }
+        return true;
+    });
+    file.write("\n]}\n");
+}
+
+} // namespace bouncescope

@@ -1,0 +1,53 @@
+#include "core/output/text/request_csv.h"
+
+#include "core/base/output_file.h"
+
+#include <fmt/format.h>
+
+namespace bouncescope {
+namespace {
+
+std::string requestCsvHeader() {
+    std::string header = "id,message,task,cpu,start_ns,end_ns,latency_ns,outcome,failure,bounced,mappings,"
+                         "bytes_copied_in,bytes_copied_out,slots_in_use,useful_bytes,retries,apertures";
+    for (const Phase phase : allPhases) {
+        header += fmt::format(",{}_ns", nameOf(phase));
+    }
+    return header + ",basis\n";
+}
+
+std::string requestCsvRow(const RequestDetail& request, const Run& run) {
+    const RequestRecord& record = request.record;
+    std::string row =
+        fmt::format("{},{},{},{},{},{},{},{},{},{},{}", record.id, nameOf(record.kind), request.task,
+                    request.cpu, record.start().count(), record.end.count(), record.latency.count(),
+                    nameOf(record.outcome), nameOf(record.failure), record.bounced, record.mappings);
+    const auto add = [&row](bool known, auto value) { row += known ? fmt::format(",{}", value) : ","; };
+    for (const std::uint32_t value : {record.copiedIn, record.copiedOut, record.slotsInUse}) {
+        add(run.coverage.slotsAndCopies, value);
+    }
+    for (const std::uint32_t value : {record.usefulBytes, request.retries, request.apertures}) {
+        add(run.coverage.phases, value);
+    }
+    for (const Phase phase : allPhases) {
+        add(run.coverage.phases, request.phases[phase].count());
+    }
+    return fmt::format("{},{}\n", row, nameOf(run.basis));
+}
+
+} // namespace
+
+void writeRequestCsv(const Run& run, const std::filesystem::path& path, const Progress& progress) {
+    OutputFile file(path);
+    file.write(requestCsvHeader());
+    std::uint64_t written = 0;
+    run.details->forEachRequest(Nanoseconds{0}, run.end, [&](const RequestDetail& request) {
+        file.write(requestCsvRow(request, run));
+        reportProgress(progress,
+                       static_cast<double>(++written) / static_cast<double>(run.requests.held().last));
+        return true;
+    });
+    file.commit();
+}
+
+} // namespace bouncescope

@@ -1,0 +1,83 @@
+#include "core/output/text/run_json.h"
+
+namespace bouncescope {
+namespace {
+
+using OrderedJson = nlohmann::ordered_json;
+
+OrderedJson knownIf(bool known, OrderedJson value) {
+    return known ? std::move(value) : OrderedJson();
+}
+
+OrderedJson messagesJson(const Totals& totals) {
+    OrderedJson messages = OrderedJson::object();
+    for (std::size_t kind = 0; kind < messageKindCount; ++kind) {
+        if (totals.messages.at(kind) > 0) {
+            messages[std::string(nameOf(static_cast<MessageKind>(kind)))] = totals.messages.at(kind);
+        }
+    }
+    return messages;
+}
+
+OrderedJson failuresJson(const Totals& totals) {
+    OrderedJson failures = OrderedJson::object();
+    for (std::size_t cause = 1; cause < totals.failuresByCause.size(); ++cause) {
+        if (totals.failuresByCause.at(cause) > 0) {
+            failures[std::string(nameOf(static_cast<FailureCause>(cause)))] =
+                totals.failuresByCause.at(cause);
+        }
+    }
+    return failures;
+}
+
+OrderedJson phasesJson(const PhaseTimes& times) {
+    OrderedJson phases;
+    for (const Phase phase : allPhases) {
+        phases[std::string(nameOf(phase))] = times[phase].count();
+    }
+    return phases;
+}
+
+} // namespace
+
+nlohmann::ordered_json toJson(const BootOutcome& boot) {
+    return {{"pool", boot.hasPool()},   {"slots", boot.pool.slotCount},
+            {"areas", boot.pool.areas}, {"force_bounce", boot.forceBounce},
+            {"reasons", boot.reasons},  {"warnings", boot.warnings},
+            {"log", boot.log}};
+}
+
+nlohmann::ordered_json toJson(const Summary& summary) {
+    const Totals& totals = summary.totals;
+    const Coverage& seen = summary.coverage;
+    const LatencySummary& latency = summary.latency;
+    const bool stalled = summary.ending == Ending::Stalled;
+    return {{"title", summary.title},
+            {"elapsed_ns", summary.elapsed.count()},
+            {"system_ns", knownIf(seen.phases, totals.systemTime.count())},
+            {"requests", knownIf(seen.requests, totals.requests)},
+            {"failed_requests", knownIf(seen.requests && seen.slotsAndCopies, totals.failedRequests)},
+            {"messages", knownIf(seen.requests, messagesJson(totals))},
+            {"mappings", knownIf(seen.directMappings, totals.mappings)},
+            {"bounced_mappings", totals.bouncedMappings},
+            {"failed_mappings", knownIf(seen.slotsAndCopies, totals.failedMappings)},
+            {"failures", knownIf(seen.slotsAndCopies, failuresJson(totals))},
+            {"bytes_copied_in", knownIf(seen.slotsAndCopies, totals.copiedIn.count())},
+            {"bytes_copied_out", knownIf(seen.slotsAndCopies, totals.copiedOut.count())},
+            {"peak_slots", knownIf(seen.slotsAndCopies, totals.peakSlots)},
+            {"retries", knownIf(seen.phases, totals.retries)},
+            {"apertures", knownIf(seen.phases, totals.apertures)},
+            {"bytes_per_second", knownIf(seen.phases, summary.bytesPerSecond)},
+            {"latency_ns", knownIf(seen.requests && summary.hasLatency, {{"p50", latency.p50.count()},
+                                                                         {"p99", latency.p99.count()},
+                                                                         {"max", latency.max.count()}})},
+            {"phases_ns", knownIf(seen.phases, phasesJson(totals.phases))},
+            {"bound_by", knownIf(seen.phases, nameOf(summary.boundBy))},
+            {"basis", nameOf(summary.basis)},
+            {"status", stalled ? "stalled" : "finished"},
+            {"stall_reason", knownIf(stalled, summary.stallReason)},
+            {"notes", summary.notes},
+            {"boot", summary.boot ? toJson(*summary.boot) : OrderedJson()}};
+}
+
+} // namespace bouncescope

@@ -1,0 +1,139 @@
+#include "core/output/text/trace_report.h"
+
+#include "core/base/format.h"
+#include "core/base/text.h"
+#include "core/output/text/run_json.h"
+#include "core/output/text/run_text.h"
+#include "core/sources/trace/trace_run.h"
+
+#include <fmt/format.h>
+
+namespace bouncescope {
+namespace {
+
+template <typename Value>
+nlohmann::ordered_json valueOrNull(bool known, const Value& value) {
+    return known ? nlohmann::ordered_json(value) : nlohmann::ordered_json();
+}
+
+std::string tracedMessagesText(const Totals& totals) {
+    std::vector<std::string> counts;
+    for (std::size_t kind = 0; kind < messageKindCount; ++kind) {
+        if (const std::uint64_t count = totals.messages.at(kind); count > 0) {
+            counts.push_back(
+                fmt::format("{} {}", nameOf(static_cast<MessageKind>(kind)), formatCount(count)));
+        }
+    }
+    return counts.empty() ? "" : textSection("Messages", {fmt::format("{}", fmt::join(counts, ", "))});
+}
+
+std::string tracedDevicesText(const Trace& trace) {
+    TextRows rows{{"Device", "bounced", "failed", "largest"}};
+    for (const TracedDevice& device : trace.devices) {
+        rows.push_back({"  " + device.name, formatCount(device.mappings),
+                        trace.hasProbes ? formatCount(device.failedMappings) : "unknown",
+                        formatBytes(device.largest)});
+    }
+    return trace.devices.empty() ? "" : '\n' + textTable(rows);
+}
+
+std::string firstFailureSentence(const Run& run) {
+    const auto position = run.requests.firstFailure(run.requests.held());
+    const auto request = position ? run.details->request(run.requests.at(*position).id) : std::nullopt;
+    return request && request->failure
+               ? fmt::format(" At {}: {}", formatTime(request->failure->time), explain(*request->failure))
+               : "";
+}
+
+} // namespace
+
+std::string traceText(const Run& run) {
+    return runText(run, tracedMessagesText(run.totals) + tracedDevicesText(*traceOf(run)));
+}
+
+nlohmann::ordered_json traceJson(const Run& run) {
+    const Trace& trace = *traceOf(run);
+    auto devices = nlohmann::ordered_json::array();
+    for (const TracedDevice& device : trace.devices) {
+        devices.push_back({{"name", device.name},
+                           {"bounced_mappings", device.mappings},
+                           {"failed_mappings", valueOrNull(trace.hasProbes, device.failedMappings)},
+                           {"largest_bytes", device.largest.count()}});
+    }
+    const TraceGaps& gaps = trace.gaps;
+    nlohmann::ordered_json json = toJson(summarize(run));
+    json["trace"] = {{"events", trace.events},
+                     {"lost_events", valueOrNull(!gaps.lostUncounted, gaps.lostEvents)},
+                     {"damaged_events", gaps.damagedEvents},
+                     {"cut_short", gaps.eventsCutOff > 0 || gaps.endsInMidLine},
+                     {"starts_mid_run", trace.startsMidRun()},
+                     {"unpaired_mappings", valueOrNull(trace.hasProbes, gaps.unpairedProbes)},
+                     {"unanswered_requests", valueOrNull(trace.hasRequests, gaps.unansweredRequests)},
+                     {"error_replies", valueOrNull(trace.hasRequests, trace.errorReplies)},
+                     {"pool_slots", valueOrNull(run.coverage.poolSize, trace.poolSlots())},
+                     {"devices", devices}};
+    return json;
+}
+
+TextRows whatIfTable(const WhatIf& whatIf) {
+    const Totals& before = whatIf.recorded.totals;
+    const Totals& after = whatIf.replayed.totals;
+    const Geometry& pool = whatIf.recordedPool;
+    const std::string& release = traceOf(whatIf.recorded)->machine.release;
+    TextRows rows{
+        {"", "recorded", "replayed"},
+        {"kernel", release.empty() ? "unknown" : release, whatIf.settings.machine.kernel},
+        {"pool slots", (whatIf.recorded.coverage.poolSize ? "" : "at least ") + formatCount(pool.slotCount),
+         formatCount(whatIf.boot.pool.slotCount)},
+        {"areas", pool.areas > 0 ? formatCount(pool.areas) : "unknown", formatCount(whatIf.boot.pool.areas)}};
+    const auto add = [&rows](std::string name, std::uint64_t recorded, std::uint64_t replayed) {
+        rows.push_back({std::move(name), formatCount(recorded), formatCount(replayed)});
+    };
+    add("bounced mappings", before.bouncedMappings, after.bouncedMappings);
+    add("peak slots", before.peakSlots, after.peakSlots);
+    add("failed mappings", before.failedMappings, after.failedMappings);
+    for (std::size_t cause = 1; cause < before.failuresByCause.size(); ++cause) {
+        if (before.failuresByCause.at(cause) + after.failuresByCause.at(cause) > 0) {
+            add(fmt::format("  {}", labelOf(static_cast<FailureCause>(cause))),
+                before.failuresByCause.at(cause), after.failuresByCause.at(cause));
+        }
+    }
+    if (whatIf.recorded.coverage.requests) {
+        add("failed 9p requests", before.failedRequests, after.failedRequests);
+    }
+    return rows;
+}
+
+std::string whatIfConclusion(const WhatIf& whatIf) {
+    const Totals& before = whatIf.recorded.totals;
+    const Totals& after = whatIf.replayed.totals;
+    if (after.bouncedMappings == 0 && before.bouncedMappings > 0) {
+        return "Nothing would bounce. " + whatIf.boot.forceReason;
+    }
+    const std::string against = before.failedMappings == 0 ? "none" : formatCount(before.failedMappings);
+    const std::string same =
+        whatIf.sameSlots == before.mappings ? " Every mapping gets the slots that it got." : "";
+    if (after.failedMappings == 0) {
+        return fmt::format("No mapping would fail; in the trace {} did.{}", against, same);
+    }
+    return fmt::format("{} would fail; in the trace {} did.{}{}",
+                       formatCountOf(after.failedMappings, "mapping"), against, same,
+                       firstFailureSentence(whatIf.replayed));
+}
+
+std::string whatIfText(const WhatIf& whatIf) {
+    return fmt::format("{}, replayed\n\n{}\n{}\n{}", whatIf.recorded.title,
+                       textTable(whatIfTable(whatIf), 1, "  "), wrapped(whatIfConclusion(whatIf), textWidth),
+                       textSection("Notes", whatIf.replayed.notes));
+}
+
+nlohmann::ordered_json toJson(const WhatIf& whatIf) {
+    nlohmann::ordered_json json = toJson(summarize(whatIf.replayed));
+    json["boot"] = toJson(whatIf.boot);
+    json["same_slots"] = whatIf.sameSlots;
+    json["conclusion"] = whatIfConclusion(whatIf);
+    json["recorded"] = traceJson(whatIf.recorded);
+    return json;
+}
+
+} // namespace bouncescope

@@ -1,0 +1,37 @@
+#include "core/run/result/request.h"
+
+#include <numeric>
+
+namespace bouncescope {
+
+static_assert(sizeof(RequestRecord) <= 48, "a run keeps at most 64 bytes a request, indexes included");
+
+Nanoseconds PhaseTimes::total() const {
+    return std::accumulate(times_.begin(), times_.end(), Nanoseconds{0});
+}
+
+PhaseTimes& PhaseTimes::operator+=(const PhaseTimes& other) {
+    for (const Phase phase : allPhases) {
+        (*this)[phase] += other[phase];
+    }
+    return *this;
+}
+
+std::string_view nameOf(Phase phase) {
+    constexpr std::array names{"guest",   "ring_wait", "lock_wait", "retry_wait", "search",
+                               "copy_in", "kick",      "host",      "copy_out",   "free"};
+    return names.at(static_cast<std::size_t>(phase));
+}
+
+std::string_view labelOf(Phase phase) {
+    constexpr std::array labels{"Guest work", "Ring wait", "Lock wait", "Retry wait", "Allocate",
+                                "Copy in",    "Kick",      "Host",      "Copy out",   "Free"};
+    return labels.at(static_cast<std::size_t>(phase));
+}
+
+std::string_view nameOf(Outcome outcome) {
+    constexpr std::array names{"done", "failed", "disconnected", "cancelled"};
+    return names.at(static_cast<std::size_t>(outcome));
+}
+
+} // namespace bouncescope

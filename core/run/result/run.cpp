@@ -1,0 +1,37 @@
+#include "core/run/result/run.h"
+
+#include <algorithm>
+
+namespace bouncescope {
+
+const Epoch* Run::epochAt(Nanoseconds time) const {
+    if (!epochs) {
+        return nullptr;
+    }
+    return &*std::prev(
+        std::upper_bound(epochs->begin() + 1, epochs->end(), time,
+                         [](Nanoseconds wanted, const Epoch& epoch) { return wanted < epoch.start; }));
+}
+
+std::string basisSentence(Basis basis) {
+    switch (basis) {
+    case Basis::Measured:
+        return "Counts and times are measured, from a real kernel's trace.";
+    case Basis::Published:
+        return "Counts and slots follow the kernel; times rest on published costs.";
+    case Basis::Fitted:
+        return "Counts and slots follow the kernel; times rest on costs fitted to the 2022 report.";
+    case Basis::Assumed:
+        break;
+    }
+    return "Counts and slots follow the kernel; times rest on assumed costs.";
+}
+
+std::string basisSentence(const Run& run) {
+    const bool isReplay = !run.scenario && run.basis == Basis::Assumed;
+    return isReplay
+               ? "Slots follow the kernel; each call is assumed to keep the time that it had in the trace."
+               : basisSentence(run.basis);
+}
+
+} // namespace bouncescope

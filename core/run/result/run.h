@@ -1,0 +1,66 @@
+#pragma once
+
+#include "core/base/basis.h"
+#include "core/run/result/detail_source.h"
+#include "core/run/result/request_log.h"
+#include "core/run/scenario/verdict.h"
+
+namespace bouncescope {
+
+/// A stretch of a run with the same settings. Epoch 0 starts the run; epoch N follows change N - 1.
+struct Epoch {
+    Nanoseconds start{};
+    std::string label; ///< of its change; empty for the first
+    Scenario settings; ///< without changes
+    BootOutcome boot;
+    Verdict verdict;
+    bool hasApertures = false;
+};
+
+struct LogLine {
+    Nanoseconds time{};
+    std::string text;
+    bool fromKernel = true; ///< otherwise a remark of ours, such as a restart
+
+    bool operator==(const LogLine&) const = default;
+};
+
+enum class Ending { Running, Finished, Stalled };
+
+/// What a run's source could see. A simulation sees everything; a trace may not.
+struct Coverage {
+    bool requests = true;
+    bool slotsAndCopies = true;
+    bool directMappings = true;
+    bool phases = true;
+    bool poolSize = true; ///< otherwise an Instant has the smallest pool that holds every slot seen
+};
+
+/// The result of a simulation or an import, and all that a view may read. Cheap to copy.
+struct Run {
+    std::string title;
+    Basis basis = Basis::Assumed; ///< of its times
+    Coverage coverage;
+    std::shared_ptr<const Scenario> scenario; ///< null for a trace
+    /// Also those of changes still to come. Null for a trace.
+    std::shared_ptr<const std::vector<Epoch>> epochs;
+    std::shared_ptr<const DetailSource> details;
+
+    Nanoseconds end{}; ///< as far as it has come
+    Ending ending = Ending::Running;
+    std::string stallReason;
+    RequestLog requests;
+    Totals totals; ///< at `end`
+    std::shared_ptr<const std::vector<LogLine>> log = std::make_shared<const std::vector<LogLine>>();
+    /// Limits that bear on this run: what the model leaves out, or what the trace lacks.
+    std::vector<std::string> notes;
+
+    /// Null for a trace.
+    [[nodiscard]] const Epoch* epochAt(Nanoseconds time) const;
+};
+
+/// "Counts and slots follow the kernel; times are fitted to the 2022 report."
+std::string basisSentence(Basis basis);
+std::string basisSentence(const Run& run);
+
+} // namespace bouncescope

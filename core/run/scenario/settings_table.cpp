@@ -1,0 +1,341 @@
+#include "core/machine/boot/command_line.h"
+#include "core/machine/devices/ninep/mount_options.h"
+#include "core/machine/platform/cost_model.h"
+#include "core/machine/platform/platform.h"
+#include "core/run/scenario/setting_builder.h"
+
+#include <limits>
+
+namespace bouncescope {
+namespace {
+
+using Rows = std::vector<Setting>;
+
+Rows generalRows() {
+    return {
+        SettingBuilder("title", "title", "The experiment's name")
+            .takes(SettingType::Text, 0, 500)
+            .applies(Applies::AtStart)
+            .field<&Scenario::title>(),
+        SettingBuilder("description", "description", "What it shows, in a sentence or two")
+            .takes(SettingType::Text, 0, 10'000)
+            .applies(Applies::AtStart)
+            .field<&Scenario::description>(),
+        SettingBuilder("seed", "seed", "Starts the jitter; the same seed gives the same run")
+            .takes(SettingType::Count, 0, std::numeric_limits<std::int64_t>::max())
+            .applies(Applies::AtStart)
+            .field<&Scenario::seed>(),
+    };
+}
+
+Setting kernelRow() {
+    std::vector<std::string> names;
+    for (const KernelProfile& kernel : kernelProfiles()) {
+        names.emplace_back(kernel.name);
+    }
+    return SettingBuilder("machine.kernel", "kernel",
+                          "The kernel's version, or one of the regression's three commits")
+        .oneOf(names)
+        .custom([](const Setting&, const Scenario& scenario, std::size_t) { return scenario.machine.kernel; },
+                [](const Setting&, Scenario& scenario, std::size_t, std::string_view text) {
+                    scenario.machine.kernel = findKernel(text).name;
+                });
+}
+
+Setting platformRow() {
+    std::vector<std::string> names;
+    for (const Platform& platform : platforms()) {
+        names.push_back(platform.name);
+    }
+    return SettingBuilder("machine.platform", "platform",
+                          "The kind of machine: its memory map, devices and costs")
+        .oneOf(names)
+        .custom(
+            [](const Setting&, const Scenario& scenario, std::size_t) { return scenario.machine.platform; },
+            [](const Setting&, Scenario& scenario, std::size_t, std::string_view text) {
+                scenario.machine.platform = findPlatform(text).name;
+            });
+}
+
+/// Ends a row that is one part of the command line's swiotlb= option.
+template <typename Read, typename Write>
+Setting swiotlbPart(SettingBuilder builder, Read read, Write write) {
+    return builder.rewritesAnother().custom(
+        [read](const Setting& row, const Scenario& scenario, std::size_t) {
+            return read(row, swiotlbChoiceOf(scenario.machine.cmdline));
+        },
+        [write](const Setting& row, Scenario& scenario, std::size_t, std::string_view text) {
+            SwiotlbChoice choice = swiotlbChoiceOf(scenario.machine.cmdline);
+            write(row, choice, text);
+            const bool hasAreas = findKernel(scenario.machine.kernel).hasAreas;
+            findSetting("machine.cmdline")
+                .write(scenario, 0, withSwiotlb(scenario.machine.cmdline, choice, hasAreas));
+        });
+}
+
+Rows machineRows() {
+    return {
+        kernelRow(),
+        platformRow(),
+        SettingBuilder("machine.cpus", "CPUs", "Tasks are dealt out to the CPUs in turn")
+            .takes(SettingType::Count, 1, 1024)
+            .field<&Scenario::machine, &MachineConfig::cpus>(),
+        SettingBuilder("machine.memory", "memory", "The guest's RAM; buffers come from its top")
+            .size(128_MiB, 65536_GiB)
+            .field<&Scenario::machine, &MachineConfig::memory>(),
+        SettingBuilder("machine.cmdline", "command line", "The kernel's command line")
+            .takes(SettingType::Text, 0, 8192)
+            .field<&Scenario::machine, &MachineConfig::cmdline>(),
+        swiotlbPart(
+            SettingBuilder("machine.pool", "pool",
+                           "The pool's size in bytes, written to the command line as slots")
+                .size(slotSize, 16_GiB)
+                .orAuto(),
+            [](const Setting& row, const SwiotlbChoice& choice) {
+                return spellNumber(row, choice.slotCount
+                                            ? std::optional{(slotSize * *choice.slotCount).count()}
+                                            : std::nullopt);
+            },
+            [](const Setting& row, SwiotlbChoice& choice, std::string_view text) {
+                const auto size = parseNumber(row, text);
+                choice.slotCount = size ? std::optional{slotsFor(Bytes{*size})} : std::nullopt;
+            }),
+        swiotlbPart(
+            SettingBuilder("machine.areas", "areas",
+                           "Parts of the pool with a lock each (6.1 and later), written to the command line")
+                .takes(SettingType::Count, 1, 8192)
+                .orAuto(),
+            [](const Setting& row, const SwiotlbChoice& choice) { return spellNumber(row, choice.areas); },
+            [](const Setting& row, SwiotlbChoice& choice, std::string_view text) {
+                choice.areas = parseNumber(row, text);
+            }),
+        swiotlbPart(
+            SettingBuilder(
+                "machine.swiotlb", "swiotlb",
+                "force bounces every mapping and noforce forbids a pool; written to the command line")
+                .oneOf({"default", "force", "noforce"})
+                .applies(Applies::NextRequest),
+            [](const Setting& row, const SwiotlbChoice& choice) {
+                return row.choices.at(static_cast<std::size_t>(choice.mode));
+            },
+            [](const Setting& row, SwiotlbChoice& choice, std::string_view text) {
+                choice.mode = static_cast<ForceMode>(parseChoice(row, text));
+            }),
+        SettingBuilder("machine.dynamic", "dynamic pool",
+                       "CONFIG_SWIOTLB_DYNAMIC (6.12): the pool grows when a search fails")
+            .takes(SettingType::Boolean)
+            .field<&Scenario::machine, &MachineConfig::dynamic>(),
+    };
+}
+
+Rows initRows() {
+    const auto flag = [](const char* key, const char* label, const char* help) {
+        return SettingBuilder(key, label, help).takes(SettingType::Boolean).orAuto();
+    };
+    return {
+        flag("init.addressing_limit", "addressing_limit",
+             "Some device may not reach all of memory, so make a pool")
+            .field<&Scenario::init, &InitOverrides::addressingLimit>(),
+        flag("init.force", "SWIOTLB_FORCE", "Bounce every mapping, if there is a pool")
+            .applies(Applies::NextRequest)
+            .field<&Scenario::init, &InitOverrides::force>(),
+        flag("init.any", "SWIOTLB_ANY", "Let the pool lie above 4 GiB")
+            .field<&Scenario::init, &InitOverrides::any>(),
+        flag("init.verbose", "SWIOTLB_VERBOSE", "Log the pool's range when it is made")
+            .field<&Scenario::init, &InitOverrides::verbose>(),
+        flag("init.late", "late init",
+             "Make the pool after boot, from the page allocator: 4 MiB at most, and no flags")
+            .field<&Scenario::init, &InitOverrides::late>(),
+        SettingBuilder("run.loop", "loop",
+                       "Repeat the workloads; the clock goes on, and each change fires once")
+            .takes(SettingType::Boolean)
+            .applies(Applies::AtStart)
+            .field<&Scenario::loop>(),
+        SettingBuilder("run.until", "until", "End the run at this time")
+            .time(Nanoseconds{0}, latestTime)
+            .orAuto()
+            .applies(Applies::AtStart)
+            .field<&Scenario::until>(),
+    };
+}
+
+MountOptions mountOptionsOf(const Scenario& scenario) {
+    return parseMountOptions(scenario.mount.options, findKernel(scenario.machine.kernel));
+}
+
+Rows mountRows() {
+    return {
+        SettingBuilder("mount.options", "mount options", "The 9p mount's options, as mount prints them")
+            .takes(SettingType::Text, 0, 4096)
+            .custom(
+                [](const Setting&, const Scenario& scenario, std::size_t) { return scenario.mount.options; },
+                [](const Setting& row, Scenario& scenario, std::size_t, std::string_view text) {
+                    parseMountOptions(text, findKernel(scenario.machine.kernel));
+                    scenario.mount.options = parseText(row, text);
+                }),
+        SettingBuilder("mount.msize", "msize",
+                       "The largest 9p message (4 KiB to 500 KiB works), written to the mount options")
+            .size(1_B, 1_GiB)
+            .rewritesAnother()
+            .custom([](const Setting& row, const Scenario& scenario,
+                       std::size_t) { return spellNumber(row, mountOptionsOf(scenario).msize.count()); },
+                    [](const Setting& row, Scenario& scenario, std::size_t, std::string_view text) {
+                        scenario.mount.options = withMountOption(
+                            scenario.mount.options, "msize", std::to_string(parseNumber(row, text).value()));
+                    }),
+        SettingBuilder("mount.cache", "cache", "What the 9p client may cache, written to the mount options")
+            .oneOf({"none", "mmap", "loose"})
+            .rewritesAnother()
+            .custom([](const Setting&, const Scenario& scenario,
+                       std::size_t) { return nameOf(mountOptionsOf(scenario).cache); },
+                    [](const Setting& row, Scenario& scenario, std::size_t, std::string_view text) {
+                        scenario.mount.options = withMountOption(scenario.mount.options, "cache",
+                                                                 row.choices.at(parseChoice(row, text)));
+                    }),
+        SettingBuilder("mount.dma_bits", "9p DMA bits", "Address bits that the 9p device can use")
+            .takes(SettingType::Count, 24, 64)
+            .orAuto()
+            .field<&Scenario::mount, &MountConfig::dmaBits>(),
+        SettingBuilder("mount.access_platform", "ACCESS_PLATFORM",
+                       "Without this feature virtio bypasses the DMA layer and never bounces")
+            .takes(SettingType::Boolean)
+            .orAuto()
+            .field<&Scenario::mount, &MountConfig::accessPlatform>(),
+        SettingBuilder("host.aperture_cache", "aperture cache",
+                       "What if the host kept this many apertures open? WSL2 keeps none")
+            .takes(SettingType::Count, 0, 65'536)
+            .applies(Applies::NextRequest)
+            .field<&Scenario::apertureCache>(),
+    };
+}
+
+/// `size` means something else for small files, so it does not carry over to or from them.
+void setKind(WorkloadSpec& workload, WorkloadKind kind) {
+    if ((kind == WorkloadKind::SmallFiles) != (workload.kind == WorkloadKind::SmallFiles)) {
+        workload.size = kind == WorkloadKind::SmallFiles ? 512_B : WorkloadSpec{}.size;
+    }
+    workload.kind = kind;
+}
+
+Rows workloadRows() {
+    using enum WorkloadKind;
+    using Spec = WorkloadSpec;
+    const std::vector all{Ls, Read, Write, SmallFiles, Block, Network};
+    const auto row = [](const std::string& name, const char* help, std::vector<WorkloadKind> kinds) {
+        return SettingBuilder("workload." + name, name, help).readBy(std::move(kinds));
+    };
+    return {
+        SettingBuilder("workload.kind", "workload", "What the tasks do")
+            .readBy(all)
+            .oneOf({"ls", "read", "write", "small-files", "block", "network"})
+            .custom(
+                [](const Setting& self, const Scenario& scenario, std::size_t workload) {
+                    return self.choices.at(static_cast<std::size_t>(scenario.workloads.at(workload).kind));
+                },
+                [](const Setting& self, Scenario& scenario, std::size_t workload, std::string_view text) {
+                    setKind(scenario.workloads.at(workload),
+                            static_cast<WorkloadKind>(parseChoice(self, text)));
+                }),
+        row("entries", "Files in the listed directory", {Ls})
+            .takes(SettingType::Count, 0, 100'000'000)
+            .workloadField<&Spec::entries>(),
+        row("files", "Files to create and write", {SmallFiles})
+            .takes(SettingType::Count, 1, 100'000'000)
+            .workloadField<&Spec::files>(),
+        row("size", "Bytes that each task moves, or of each small file", {Read, Write, SmallFiles, Block})
+            .size(1_B, 1024_GiB)
+            .workloadField<&Spec::size>(),
+        row("block", "Bytes in one read() or write()", {Read, Write, Block})
+            .size(1_B, 1_GiB)
+            .workloadField<&Spec::block>(),
+        row("depth", "Requests that each task keeps in flight", {Block})
+            .takes(SettingType::Count, 1, 4096)
+            .workloadField<&Spec::depth>(),
+        row("packets", "Packets that each task receives", {Network})
+            .takes(SettingType::Count, 0, 1'000'000'000)
+            .workloadField<&Spec::packets>(),
+        row("packet", "The size of a packet and of its buffer", {Network})
+            .size(1_B, 1_MiB)
+            .workloadField<&Spec::packet>(),
+        row("ring", "Receive buffers that stay mapped until a packet comes", {Network})
+            .takes(SettingType::Count, 1, 16'384)
+            .workloadField<&Spec::ring>(),
+        row("tasks", "Copies of the workload that run at once", all)
+            .takes(SettingType::Count, 1, 4096)
+            .workloadField<&Spec::tasks>(),
+        row("offset", "Where the program's buffer starts in its page", {Read, Write, SmallFiles, Block})
+            .size(0_B, pageSize - 1_B)
+            .workloadField<&Spec::offset>(),
+        row("min_align_mask", "Low address bits that bouncing must keep; NVMe has 0xfff", {Block})
+            .takes(SettingType::Mask, 0, 0xffff)
+            .workloadField<&Spec::minAlignMask>(),
+        row("pause", "The time between one request's end and the next one's start", {Block})
+            .time(Nanoseconds{0}, std::chrono::seconds{10})
+            .workloadField<&Spec::pause>(),
+        row("write", "Write to the disk instead of reading", {Block})
+            .takes(SettingType::Boolean)
+            .workloadField<&Spec::writes>(),
+        row("contiguous", "A request is one mapping, not one a page", {Block})
+            .takes(SettingType::Boolean)
+            .workloadField<&Spec::contiguous>(),
+        row("ignore_max_mapping", "The driver maps a whole request at once, however large", {Block})
+            .takes(SettingType::Boolean)
+            .workloadField<&Spec::ignoresMaxMapping>(),
+        row("retry", "Retry a failed mapping silently, as NVMe does; otherwise log it and fail", {Block})
+            .takes(SettingType::Boolean)
+            .workloadField<&Spec::retries>(),
+        row("interval", "The time between packets", {Network})
+            .time(Nanoseconds{1}, std::chrono::seconds{10})
+            .workloadField<&Spec::interval>(),
+        row("reuse", "Keep buffers mapped and sync them, instead of mapping anew", {Network})
+            .takes(SettingType::Boolean)
+            .workloadField<&Spec::reusesBuffers>(),
+        row("dma_bits", "Address bits that the device can use", {Block, Network})
+            .takes(SettingType::Count, 24, 64)
+            .orAuto()
+            .workloadField<&Spec::dmaBits>(),
+    };
+}
+
+Setting costRow(const CostDefinition& cost) {
+    const std::string name(cost.name);
+    const SettingType type = cost.unit == CostUnit::Time
+                                 ? SettingType::Time
+                                 : (cost.unit == CostUnit::Count ? SettingType::Count : SettingType::Size);
+    const bool countsThreads = cost.cost == Cost::HostThreads || cost.cost == Cost::DiskThreads;
+    return SettingBuilder("costs." + name, name, std::string(cost.help))
+        .takes(type, static_cast<std::uint64_t>(cost.minimum), static_cast<std::uint64_t>(cost.maximum))
+        .orAuto()
+        .applies(countsThreads ? Applies::Restart : Applies::NextRequest)
+        .custom(
+            [name](const Setting& row, const Scenario& scenario, std::size_t) {
+                return spellNumber(row, scenario.costs.contains(name)
+                                            ? std::optional<std::uint64_t>{scenario.costs.at(name)}
+                                            : std::nullopt);
+            },
+            [name](const Setting& row, Scenario& scenario, std::size_t, std::string_view text) {
+                if (const auto number = parseNumber(row, text)) {
+                    scenario.costs[name] = static_cast<std::int64_t>(*number);
+                } else {
+                    scenario.costs.erase(name);
+                }
+            });
+}
+
+} // namespace
+
+std::span<const Setting> allSettings() {
+    static const Rows table = [] {
+        Rows rows;
+        for (const Rows& group : {generalRows(), machineRows(), initRows(), mountRows(), workloadRows()}) {
+            rows.insert(rows.end(), group.begin(), group.end());
+        }
+        for (const CostDefinition& cost : costDefinitions()) {
+            rows.push_back(costRow(cost));
+        }
+        return rows;
+    }();
+    return table;
+}
+
+} // namespace bouncescope

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "core/sources/log/kernel_message.h"
+
+#include <string_view>
+
+namespace bouncescope {
+
+/// Lines that may be one wrapped message, joined by '\n', and a place in them where a word starts.
+struct MessageSite {
+    std::string_view text;
+    std::size_t at = 0;
+    std::size_t afterStamp = 0; ///< where the first line's message starts; 0 if it has no stamp
+    bool fromProgram = false;
+    bool endsFile = false; ///< the text ends with the file, and with no line end
+};
+
+struct FoundMessage {
+    KernelMessage message; ///< without its line and its times
+    std::size_t begin = 0; ///< of the device's name, if there is one
+    std::size_t end = 0;
+};
+
+std::optional<FoundMessage> findMessageAt(const MessageSite& site);
+
+} // namespace bouncescope

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "core/sources/sim/checkpoints.h"
+
+#include <mutex>
+
+namespace bouncescope {
+
+/// The simulation at the instant last asked for. Playing asks for one instant after another, and
+/// this spares each of them the way from a checkpoint.
+struct ReplayHead {
+    std::mutex mutex;
+    std::optional<Simulation> simulation;
+};
+
+/// Answers by simulating again from a checkpoint.
+class SimulatedDetails final : public DetailSource {
+public:
+    /// `head` may be shared with others of the same plan.
+    SimulatedDetails(std::shared_ptr<const Plan> plan, Checkpoints checkpoints, std::uint64_t stepsSimulated,
+                     std::shared_ptr<ReplayHead> head)
+        : plan_(std::move(plan)), checkpoints_(std::move(checkpoints)), stepsSimulated_(stepsSimulated),
+          head_(std::move(head)) {}
+
+    [[nodiscard]] Instant instantAt(Nanoseconds time) const override;
+    [[nodiscard]] std::optional<RequestDetail> request(RequestId id) const override;
+    void forEachRequest(Nanoseconds from, Nanoseconds to,
+                        const std::function<bool(const RequestDetail&)>& visit) const override;
+
+private:
+    [[nodiscard]] Simulation resume(const Checkpoint& checkpoint) const;
+    [[nodiscard]] Simulation resumeBefore(RequestId id) const;
+
+    std::shared_ptr<const Plan> plan_;
+    Checkpoints checkpoints_;
+    std::uint64_t stepsSimulated_;
+    std::shared_ptr<ReplayHead> head_;
+};
+
+} // namespace bouncescope

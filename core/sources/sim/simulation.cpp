@@ -1,0 +1,208 @@
+#include "core/sources/sim/simulation.h"
+
+namespace bouncescope {
+
+std::vector<std::string> bootLogOf(const Epoch& epoch, const Stage& stage) {
+    std::vector<std::string> lines{"Kernel command line: " + epoch.settings.machine.cmdline};
+    lines.insert(lines.end(), epoch.boot.log.begin(), epoch.boot.log.end());
+    if (!stage.canMount && !stage.mountMessages.empty()) {
+        lines.emplace_back("9pnet: msize should be at least 4k");
+    }
+    return lines;
+}
+
+Simulation::Simulation(std::shared_ptr<const Plan> plan)
+    : plan_(std::move(plan)), guest_(plan_->epochs.front(), plan_->stages.front()),
+      random_(plan_->scenario.seed) {
+    startTasks();
+}
+
+void Simulation::schedule(LaneIndex lane, Nanoseconds time) {
+    agenda_.push_back({time, lane});
+    std::ranges::push_heap(agenda_, std::greater{});
+}
+
+Nanoseconds Simulation::nextChangeTime() const {
+    const bool pending = stage_ + 1 < plan_->epochs.size() && draining_ != Draining::ToFinish;
+    return pending ? plan_->epochs[stage_ + 1].start : never;
+}
+
+bool Simulation::advance(Nanoseconds time, std::uint64_t budget, SimulationObserver& observer) {
+    observer_ = &observer;
+    const std::uint64_t stopAt = stepsTaken_ + std::min(budget, ~std::uint64_t{0} / 2);
+    while (ending_ == Ending::Running) {
+        const Nanoseconds change = nextChangeTime();
+        const Nanoseconds next =
+            std::min({change, guest_.growsAt, agenda_.empty() ? never : agenda_.front().time});
+        if (next > time || next == never) {
+            now_ = std::max(now_, time);
+            break;
+        }
+        if (stepsTaken_ >= stopAt && next > now_) {
+            return false;
+        }
+        now_ = next;
+        ++stepsTaken_;
+        if (next == change) {
+            applyChange();
+        } else if (next == guest_.growsAt) {
+            guest_.growsAt = never;
+            guest_.dma.grow();
+            guest_.areaLocks.resize(guest_.dma.pool().areas().size());
+        } else {
+            runFirstLane(std::min(time, change - Nanoseconds{1}), stopAt);
+        }
+        settle();
+    }
+    return true;
+}
+
+void Simulation::runFirstLane(Nanoseconds until, std::uint64_t stopAt) {
+    std::ranges::pop_heap(agenda_, std::greater{});
+    const LaneIndex lane = agenda_.back().lane;
+    agenda_.pop_back();
+    Nanoseconds due = now_;
+    while (true) {
+        for (; due == now_ && ending_ == Ending::Running; ++stepsTaken_) {
+            due = runStep(guest_.lanes[lane]);
+        }
+        // While nothing else is due sooner, the lane goes on without a trip through the agenda.
+        const bool staysFirst =
+            due <= until && due < guest_.growsAt && (agenda_.empty() || Wakeup{due, lane} < agenda_.front());
+        const bool mustSettle = tasksLeft_ == 0 || draining_ != Draining::No || ending_ != Ending::Running;
+        if (!staysFirst || mustSettle || stepsTaken_ >= stopAt) {
+            break;
+        }
+        now_ = due;
+        ++stepsTaken_;
+    }
+    if (due != never) {
+        schedule(lane, due);
+    }
+}
+
+void Simulation::remark(std::string text, bool fromKernel) {
+    observer_->logged({now_, std::move(text), fromKernel});
+}
+
+void Simulation::applyChange() {
+    ++stage_;
+    const bool restarts = plan_->stages[stage_].restarts;
+    remark(plan_->epochs[stage_].label + (restarts ? ": restarting" : ": from the next request"));
+    fruitlessRetries_ = 0;
+    if (restarts && draining_ == Draining::No) {
+        startDraining(Draining::ToRestart);
+    }
+}
+
+void Simulation::startTasks() {
+    const Nanoseconds start = std::max(now_, Nanoseconds{0});
+    tasksLeft_ = 0;
+    for (Task& task : guest_.tasks) {
+        const WorkloadPlan& workload = plan_->stages[stage_].workloads[task.workload];
+        task.nextPacket = start + workload.spec.interval;
+        if (!usesNinep(workload.spec.kind)) {
+            task.done = !plan_->scenario.loop && task.finished >= workload.requestsPerTask();
+        }
+        tasksLeft_ += task.done ? 0 : 1;
+    }
+    for (Lane& lane : guest_.lanes) {
+        lane.stage = stage_;
+        schedule(indexOf(lane), start);
+    }
+}
+
+void Simulation::startDraining(Draining purpose) {
+    draining_ = purpose;
+    // Posted buffers and retries could wait for ever, so they are cancelled; the rest finish.
+    const auto isCancellable = [](const Lane& lane) {
+        const bool posted = lane.step == Step::Interrupt && lane.request.record.kind == MessageKind::Receive;
+        return lane.busy &&
+               (lane.step == Step::Retry || (posted && lane.request.record.outcome == Outcome::Done));
+    };
+    std::erase_if(agenda_, [&](const Wakeup& wakeup) { return isCancellable(guest_.lanes[wakeup.lane]); });
+    std::ranges::make_heap(agenda_, std::greater{});
+    for (Lane& lane : guest_.lanes) {
+        if (isCancellable(lane)) {
+            cancel(lane);
+            schedule(indexOf(lane), now_);
+        }
+    }
+}
+
+void Simulation::settle() {
+    if (tasksLeft_ == 0 && draining_ == Draining::No) {
+        startDraining(Draining::ToFinish);
+    }
+    if (draining_ == Draining::No || busyLanes_ > 0) {
+        return;
+    }
+    if (draining_ == Draining::ToFinish) {
+        ending_ = Ending::Finished;
+    } else {
+        restart();
+    }
+}
+
+void Simulation::restart() {
+    const Stage& before = plan_->stages[bootedStage_];
+    const Stage& after = plan_->stages[stage_];
+    Guest next(plan_->epochs[stage_], after);
+    // A workload whose settings are the same goes on where it was; one that changed starts over.
+    for (std::uint32_t workload = 0; workload < after.workloads.size(); ++workload) {
+        if (before.workloads[workload].spec != after.workloads[workload].spec) {
+            continue;
+        }
+        const WorkloadPlan& was = before.workloads[workload];
+        const WorkloadPlan& is = after.workloads[workload];
+        auto from = std::ranges::find(guest_.tasks, workload, &Task::workload);
+        auto to = std::ranges::find(next.tasks, workload, &Task::workload);
+        for (std::uint32_t copy = 0; copy < is.spec.tasks; ++copy, ++from, ++to) {
+            to->script = from->script;
+            to->script.carryOver(to->scriptIn(was), to->scriptIn(is));
+            // Disk requests may now be cut differently.
+            const bool recut = is.spec.kind == WorkloadKind::Block && !plan_->scenario.loop;
+            to->finished = recut ? from->finished * is.block.count() / was.block.count() : from->finished;
+            to->started = to->finished;
+            to->done = from->done;
+        }
+    }
+    guest_ = std::move(next);
+    bootedStage_ = stage_;
+    draining_ = Draining::No;
+    agenda_.clear();
+    for (std::string& line : bootLogOf(plan_->epochs[stage_], after)) {
+        remark(std::move(line), true);
+    }
+    startTasks();
+}
+
+void Simulation::checkForStall() {
+    constexpr std::uint64_t attemptsEach = 32;
+    if (++fruitlessRetries_ < attemptsEach * retryingLanes_) {
+        return;
+    }
+    fruitlessRetries_ = 0;
+    const auto canProgress = [](const Lane& lane) {
+        if (!lane.busy) {
+            return lane.step != Step::Idle;
+        }
+        const bool waitsForNothing = lane.step == Step::Interrupt &&
+                                     lane.request.record.kind == MessageKind::Receive && !lane.awaitsPacket;
+        return !lane.willRetry && !waitsForNothing;
+    };
+    if (nextChangeTime() == never && draining_ == Draining::No &&
+        std::ranges::none_of(guest_.lanes, canProgress)) {
+        ending_ = Ending::Stalled;
+    }
+}
+
+std::string Simulation::stallReason() const {
+    if (ending_ != Ending::Stalled) {
+        return {};
+    }
+    return "Every retry fails, and nothing is left that could change that. " +
+           explain(guest_.lastFailure.value());
+}
+
+} // namespace bouncescope

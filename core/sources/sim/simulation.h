@@ -1,0 +1,131 @@
+#pragma once
+
+#include "core/sources/sim/guest.h"
+
+#include <utility>
+
+namespace bouncescope {
+
+class SimulationObserver {
+public:
+    virtual ~SimulationObserver() = default;
+    /// Cancelled requests too.
+    virtual void requestEnded(const RequestDetail& /*request*/) {}
+    virtual void logged(const LogLine& /*line*/) {}
+};
+
+/// The event loop. It is a plain value, so a copy is a checkpoint, and where it is stopped has no
+/// effect on what follows.
+class Simulation {
+public:
+    explicit Simulation(std::shared_ptr<const Plan> plan);
+
+    /// Goes on under a plan that agrees with the present one up to now.
+    void adopt(std::shared_ptr<const Plan> plan) { plan_ = std::move(plan); }
+
+    /// Takes every step due by `time`, or stops after about `budget` of them and returns false.
+    bool advance(Nanoseconds time, std::uint64_t budget, SimulationObserver& observer);
+
+    /// Everything up to this time has happened. Negative before the first advance.
+    [[nodiscard]] Nanoseconds now() const { return now_; }
+    [[nodiscard]] Ending ending() const { return ending_; }
+    [[nodiscard]] std::string stallReason() const;
+    [[nodiscard]] std::uint64_t stepsTaken() const { return stepsTaken_; }
+    [[nodiscard]] const Totals& totals() const { return totals_; }
+    [[nodiscard]] RequestId nextRequest() const { return nextRequest_; }
+
+    [[nodiscard]] Instant instant() const;
+    /// As far as it has come.
+    [[nodiscard]] std::optional<RequestDetail> requestInFlight(RequestId id) const;
+    /// The memory that a copy takes, roughly.
+    [[nodiscard]] Bytes footprint() const;
+    /// For a Checkpoint, which keeps them apart. Without its lanes a simulation cannot advance.
+    std::vector<Lane> exchangeLanes(std::vector<Lane> lanes) {
+        return std::exchange(guest_.lanes, std::move(lanes));
+    }
+
+private:
+    struct Wakeup {
+        Nanoseconds time;
+        LaneIndex lane;
+        auto operator<=>(const Wakeup&) const = default;
+    };
+    enum class Draining { No, ToRestart, ToFinish };
+
+    // simulation.cpp: time, changes, restarts and the end.
+    void schedule(LaneIndex lane, Nanoseconds time);
+    void runFirstLane(Nanoseconds until, std::uint64_t stopAt);
+    [[nodiscard]] Nanoseconds nextChangeTime() const;
+    void applyChange();
+    void startTasks();
+    void startDraining(Draining purpose);
+    void settle();
+    void restart();
+    void checkForStall();
+    void remark(std::string text, bool fromKernel = false);
+
+    // request_source.cpp: which request a lane makes next, and what its end means to its task.
+    bool takeWork(Lane& lane);
+    bool takeMessage(Lane& lane, Task& task);
+    void reportToTask(Lane& lane);
+    void finishTask(Task& task);
+
+    // request_steps.cpp: one request, from its first step to its last. Each returns when the lane's
+    // next step is due, or `never` if something else must wake it.
+    Nanoseconds runStep(Lane& lane);
+    Nanoseconds begin(Lane& lane);
+    Nanoseconds prepare(Lane& lane);
+    Nanoseconds map(Lane& lane);
+    void failMap(Lane& lane, const Mapping& mapping);
+    Nanoseconds submit(Lane& lane);
+    Nanoseconds post(Lane& lane);
+    Nanoseconds copyOut(Lane& lane);
+    Nanoseconds free(Lane& lane);
+    Nanoseconds finish(Lane& lane);
+    Nanoseconds acquire(Lane& lane, WaitQueue& queue, Phase waitPhase, Step then);
+    void release(WaitQueue& queue);
+    Nanoseconds spend(Lane& lane, Phase phase, Nanoseconds duration);
+    Nanoseconds holdArea(Lane& lane, std::uint32_t area, Nanoseconds arrival, Phase phase,
+                         Nanoseconds duration);
+    Nanoseconds retry(Lane& lane);
+    void stopRetrying(Lane& lane);
+    static void cancel(Lane& lane);
+    void logFailure(const Lane& lane, const Mapping& mapping);
+    void endRequest(Lane& lane);
+
+    [[nodiscard]] LaneIndex indexOf(const Lane& lane) const {
+        return static_cast<LaneIndex>(&lane - guest_.lanes.data());
+    }
+    [[nodiscard]] const CostModel& costsOf(const Lane& lane) const { return plan_->stages[lane.stage].costs; }
+    [[nodiscard]] const WorkloadPlan& workloadOf(const Lane& lane) const {
+        return plan_->stages[lane.stage].workloads[guest_.tasks[lane.task].workload];
+    }
+    [[nodiscard]] WaitQueue& cpuOf(const Lane& lane) { return guest_.cpus[guest_.tasks[lane.task].cpu]; }
+    [[nodiscard]] Nanoseconds withJitter(const Lane& lane, Nanoseconds time) {
+        return jittered(time, costsOf(lane).value(Cost::JitterPercent), random_);
+    }
+
+    std::shared_ptr<const Plan> plan_;
+    Guest guest_;
+    Random random_;
+    std::vector<Wakeup> agenda_; ///< a heap, earliest first
+    Nanoseconds now_{-1};
+    std::uint32_t stage_ = 0;       ///< the latest whose time has come
+    std::uint32_t bootedStage_ = 0; ///< the one that the guest was built for
+    Draining draining_ = Draining::No;
+    Ending ending_ = Ending::Running;
+    std::uint32_t busyLanes_ = 0;
+    std::uint32_t tasksLeft_ = 0;
+    std::uint32_t retryingLanes_ = 0;
+    std::uint64_t fruitlessRetries_ = 0;
+    RequestId nextRequest_ = 1;
+    SlotCount peakSinceLastRequest_ = 0;
+    std::uint64_t stepsTaken_ = 0;
+    Totals totals_;
+    SimulationObserver* observer_ = nullptr; ///< only during advance
+};
+
+/// The kernel's lines for a boot, and for the mount if that fails.
+std::vector<std::string> bootLogOf(const Epoch& epoch, const Stage& stage);
+
+} // namespace bouncescope

@@ -1,0 +1,307 @@
+#include "core/sources/trace/trace_assembler.h"
+
+#include "core/base/error.h"
+#include "core/base/format.h"
+#include "core/sources/trace/request_grouping.h"
+#include "core/sources/trace/trace_replay.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <bit>
+#include <utility>
+
+namespace bouncescope {
+
+void TraceAssembler::add(const TraceEvent& event) {
+    if (event.kind == TraceEventKind::Lost) {
+        constexpr std::uint64_t mostLostAtOnce = std::uint64_t{1} << 40U;
+        trace_.gaps.lostEvents += std::min(event.size, mostLostAtOnce);
+        trace_.gaps.lostUncounted = trace_.gaps.lostUncounted || event.size == 0;
+        return;
+    }
+    ++trace_.events;
+    advanceClock(event.time);
+    trace_.cpusSeen = std::max(trace_.cpusSeen, event.cpu + 1U);
+    const bool badAlignment = event.kind == TraceEventKind::Map &&
+                              (event.mask >= (1_GiB).count() || (event.mask & (event.mask + 1)) != 0);
+    if (event.size >= (4_GiB).count() || badAlignment) {
+        ++trace_.gaps.damagedEvents;
+        return;
+    }
+    trace_.hasProbes = trace_.hasProbes || event.kind >= TraceEventKind::Map;
+    switch (event.kind) {
+    case TraceEventKind::Request:
+        issue(event);
+        break;
+    case TraceEventKind::Response:
+        answer(event);
+        break;
+    case TraceEventKind::Bounced:
+        beginMapping(event);
+        trace_.mappings.back().forced = event.forced;
+        trace_.devices[trace_.mappings.back().device].dmaMask = event.mask;
+        break;
+    case TraceEventKind::Map:
+        enterMap(event);
+        break;
+    case TraceEventKind::MapReturn:
+        leaveMap(event);
+        break;
+    case TraceEventKind::Unmap:
+        unmap(event);
+        break;
+    case TraceEventKind::Copy:
+        copy(event);
+        break;
+    case TraceEventKind::Other:
+    case TraceEventKind::Lost:
+        break;
+    }
+}
+
+void TraceAssembler::advanceClock(Nanoseconds time) {
+    // ftrace text has microseconds. Rounding as it does makes every form of one trace agree.
+    time = std::chrono::floor<std::chrono::microseconds>(time + Nanoseconds{500});
+    start_ = start_.value_or(time);
+    time -= *start_;
+    constexpr std::chrono::hours longest{1000};
+    if (time > longest) {
+        throw InputError(trace_.name, 0, "its times span more than the limit of 1,000 hours");
+    }
+    trace_.gaps.eventsOutOfOrder += time < trace_.end ? 1 : 0;
+    trace_.end = std::max(trace_.end, time);
+}
+
+void TraceAssembler::checkLimit(std::size_t count, std::size_t most, const char* what) const {
+    if (count >= most) {
+        throw InputError(trace_.name, 0,
+                         fmt::format("it holds more than the limit of {} {}; record for less time",
+                                     formatCount(most), what));
+    }
+}
+
+TraceAssembler::Task& TraceAssembler::taskOf(const TraceEvent& event) {
+    // Every CPU's idle task has pid 0.
+    return tasks_[event.pid != 0 ? event.pid : (event.cpu + std::uint64_t{1}) << 32U];
+}
+
+std::uint16_t TraceAssembler::deviceOf(const TraceEvent& event) {
+    auto known = deviceNumbers_.find(event.device());
+    if (known == deviceNumbers_.end()) {
+        checkLimit(trace_.devices.size(), mostTracedDevices, "devices");
+        known =
+            deviceNumbers_.emplace(event.device(), static_cast<std::uint16_t>(trace_.devices.size())).first;
+        trace_.devices.push_back({known->first});
+        keptBits_.emplace_back();
+    }
+    return known->second;
+}
+
+void TraceAssembler::addStep(PoolStep::Kind kind, TraceIndex mapping, std::uint32_t bytes) {
+    checkLimit(trace_.steps.size(), mostTraceSteps, "maps, copies and unmaps");
+    trace_.steps.push_back({trace_.end, mapping, bytes, kind});
+}
+
+void TraceAssembler::issue(const TraceEvent& event) {
+    checkLimit(trace_.requests.size(), mostTracedRequests, "requests");
+    const auto index = static_cast<TraceIndex>(trace_.requests.size());
+    trace_.requests.push_back(
+        {.issued = trace_.end, .pid = event.pid, .cpu = event.cpu, .kind = event.message});
+    trace_.hasRequests = true;
+    awaited_[{event.address, event.tag}] = index;
+    taskOf(event).request = index;
+}
+
+void TraceAssembler::answer(const TraceEvent& event) {
+    trace_.hasRequests = true;
+    trace_.errorReplies += event.errorReply ? 1 : 0;
+    const auto found = awaited_.find({event.address, event.tag});
+    if (found == awaited_.end() || trace_.requests[found->second].kind != event.message) {
+        ++trace_.gaps.repliesWithoutRequest;
+        return;
+    }
+    trace_.requests[found->second].end = trace_.end;
+    awaited_.erase(found);
+}
+
+TraceAssembler::Call& TraceAssembler::beginMapping(const TraceEvent& event) {
+    checkLimit(trace_.mappings.size(), mostTracedMappings, "mappings");
+    Task& task = taskOf(event);
+    const bool inRequest = task.request != noTraceIndex && trace_.requests[task.request].end == never;
+    const auto index = static_cast<TraceIndex>(trace_.mappings.size());
+    trace_.mappings.push_back({.need = {Address{event.address}, Bytes{event.size}},
+                               .mappedAt = trace_.end,
+                               .request = inRequest ? task.request : noTraceIndex,
+                               .pid = event.pid,
+                               .cpu = event.cpu,
+                               .device = deviceOf(event)});
+    TracedDevice& device = trace_.devices[trace_.mappings.back().device];
+    ++device.mappings;
+    device.largest = std::max(device.largest, Bytes{event.size});
+    // Interrupts nest no deeper; older calls have lost their returns.
+    constexpr std::size_t deepest = 4;
+    if (task.calls.size() == deepest) {
+        task.calls.erase(task.calls.begin());
+    }
+    return task.calls.emplace_back(Call{index});
+}
+
+void TraceAssembler::enterMap(const TraceEvent& event) {
+    if (!trace_.poolBase) {
+        trace_.poolBase = Address{event.pool};
+    }
+    std::vector<Call>& calls = taskOf(event).calls;
+    const auto announced = std::find_if(calls.rbegin(), calls.rend(), [&](const Call& call) {
+        const TracedMapping& mapping = trace_.mappings[call.mapping];
+        return !call.entered && mapping.need.size.count() == event.size &&
+               trace_.devices[mapping.device].name == event.device();
+    });
+    Call& call = announced != calls.rend() ? *announced : beginMapping(event);
+    call.entered = true;
+    TracedMapping& mapping = trace_.mappings[call.mapping];
+    mapping.need.original = Address{event.address};
+    mapping.need.allocAlignMask = static_cast<std::uint32_t>(event.mask);
+    mapping.direction = event.direction;
+}
+
+void TraceAssembler::leaveMap(const TraceEvent& event) {
+    std::vector<Call>& calls = taskOf(event).calls;
+    const auto call = std::find_if(calls.rbegin(), calls.rend(), [&](const Call& each) {
+        return each.entered && each.granted.value_or(event.address) == event.address;
+    });
+    if (call == calls.rend()) {
+        return;
+    }
+    if (event.address == failedMapAddress) {
+        TracedMapping& mapping = trace_.mappings[call->mapping];
+        mapping.route = Route::Failed;
+        ++trace_.devices[mapping.device].failedMappings;
+        addStep(PoolStep::Kind::Fail, call->mapping);
+    } else if (!call->granted) {
+        grant(call->mapping, event.address);
+    }
+    calls.erase(std::prev(call.base()), calls.end());
+}
+
+void TraceAssembler::copy(const TraceEvent& event) {
+    const bool inward = event.direction == Direction::ToDevice;
+    // The first copy follows the search at once, but other CPUs can overtake the return.
+    if (inward && event.address != failedMapAddress && !SlotOwners::isMapping(ownerAt(event.address))) {
+        std::vector<Call>& calls = taskOf(event).calls;
+        if (!calls.empty() && calls.back().entered && !calls.back().granted &&
+            trace_.mappings[calls.back().mapping].need.size.count() == event.size) {
+            calls.back().granted = event.address;
+            grant(calls.back().mapping, event.address);
+        }
+    }
+    const TraceIndex owner = ownerAt(event.address);
+    const auto bytes = static_cast<std::uint32_t>(event.size);
+    if (SlotOwners::isMapping(owner)) {
+        (inward ? trace_.mappings[owner].copiedIn : trace_.mappings[owner].copiedOut) += bytes;
+    }
+    addStep(inward ? PoolStep::Kind::CopyIn : PoolStep::Kind::CopyOut,
+            SlotOwners::isMapping(owner) ? owner : noTraceIndex, bytes);
+}
+
+void TraceAssembler::unmap(const TraceEvent& event) {
+    const TraceIndex owner = std::exchange(ownerAt(event.address), SlotOwners::freed);
+    if (SlotOwners::isMapping(owner)) {
+        release(owner);
+    } else if (owner == SlotOwners::untouched) {
+        ++trace_.gaps.earlierMappings;
+        trace_.gaps.earlierSlots += slotsFor(Bytes{event.address % slotSize.count() + event.size});
+    } else {
+        ++trace_.gaps.unpairedProbes;
+    }
+}
+
+std::optional<SlotIndex> TraceAssembler::slotAt(std::uint64_t address) const {
+    if (!trace_.poolBase || address < trace_.poolBase->value) {
+        return std::nullopt;
+    }
+    const std::uint64_t slot = (address - trace_.poolBase->value) / slotSize.count();
+    return slot < trace_.machine.slotCount.value_or(mostTracedSlots)
+               ? std::optional{static_cast<SlotIndex>(slot)}
+               : std::nullopt;
+}
+
+TraceIndex& TraceAssembler::ownerAt(std::uint64_t address) {
+    const auto slot = slotAt(address);
+    return slot ? owners_.at(*slot) : owners_.elsewhere(address);
+}
+
+void TraceAssembler::grant(TraceIndex index, std::uint64_t address) {
+    TracedMapping& mapping = trace_.mappings[index];
+    const std::uint64_t granule = std::max<std::uint64_t>(mapping.need.allocAlignMask + 1, slotSize.count());
+    const Bytes offset{address % granule};
+    const auto length =
+        static_cast<SlotCount>(slotsFor(Bytes{roundUp((offset + mapping.need.size).count(), granule)}));
+    const auto first = slotAt(address - offset.count());
+    evict(ownerAt(address));
+    if (first && *first % segmentSlots + length <= segmentSlots) {
+        mapping.run = {*first, length};
+        mapping.padding = static_cast<std::uint8_t>(offset / slotSize);
+        trace_.slotsSeen = std::max(trace_.slotsSeen, mapping.run.end());
+        for (SlotIndex slot = *first; slot < mapping.run.end(); ++slot) {
+            evict(owners_.at(slot));
+            owners_.at(slot) = index;
+        }
+    } else {
+        mapping.route = Route::OneOffPool;
+        mapping.run.length = std::min(length, segmentSlots);
+        ownerAt(address) = index;
+    }
+    KeptBits& kept = keptBits_[mapping.device];
+    kept.changed |= address ^ mapping.need.original.value;
+    kept.offsetWithinSlot = kept.offsetWithinSlot || address % slotSize.count() != 0;
+    addStep(PoolStep::Kind::Take, index);
+}
+
+/// The kernel gave the slot out again, so the trace has missed an unmap.
+void TraceAssembler::evict(TraceIndex owner) {
+    if (SlotOwners::isMapping(owner)) {
+        ++trace_.gaps.unpairedProbes;
+        release(owner);
+    }
+}
+
+void TraceAssembler::release(TraceIndex index) {
+    TracedMapping& mapping = trace_.mappings[index];
+    mapping.freedAt = trace_.end;
+    if (mapping.route == Route::Bounced) {
+        for (SlotIndex slot = mapping.run.first; slot < mapping.run.end(); ++slot) {
+            owners_.at(slot) = SlotOwners::freed;
+        }
+    }
+    addStep(PoolStep::Kind::Free, index);
+}
+
+Trace TraceAssembler::finish() {
+    if (trace_.mappings.empty() && !trace_.hasRequests && trace_.steps.empty()) {
+        throw InputError(
+            trace_.name, 0,
+            fmt::format("it has {}, and none about bounces or 9p: either nothing bounced, or "
+                        "swiotlb:swiotlb_bounced was off. bouncescope-capture records what is needed",
+                        formatCountOf(trace_.events, "event")));
+    }
+    for (std::size_t device = 0; device < keptBits_.size(); ++device) {
+        trace_.devices[device].keepsPageOffsets = keptBits_[device].changed % pageSize.count() == 0;
+        // Without a mask, every bounce address is the start of a slot.
+        if (const KeptBits& kept = keptBits_[device]; kept.offsetWithinSlot) {
+            trace_.devices[device].minAlignMask =
+                (1U << std::countr_zero(kept.changed | pageSize.count())) - 1;
+        }
+    }
+    for (TracedMapping& mapping : trace_.mappings) {
+        mapping.need.minAlignMask = trace_.devices[mapping.device].minAlignMask;
+        trace_.gaps.slotsNeverFreed += mapping.freedAt == never ? mapping.run.length : 0;
+        const bool unplaced = mapping.route == Route::Bounced && mapping.run.length == 0;
+        trace_.gaps.unpairedProbes += trace_.hasProbes && unplaced ? 1 : 0;
+    }
+    inferMasksByReplay(trace_);
+    groupRequests(trace_);
+    return std::move(trace_);
+}
+
+} // namespace bouncescope

@@ -1,0 +1,138 @@
+#include "core/sources/trace/trace_cursor.h"
+
+#include <limits>
+
+namespace bouncescope {
+namespace {
+
+template <typename Number>
+Number saturatedTo(std::uint64_t value) {
+    return static_cast<Number>(std::min<std::uint64_t>(value, std::numeric_limits<Number>::max()));
+}
+
+void takePoolStep(TraceCursor& cursor, const IndexedTrace& index, const PoolStep& step) {
+    switch (step.kind) {
+    case PoolStep::Kind::Take: {
+        const TracedMapping& mapping = index.trace->mappings[step.mapping];
+        cursor.used += mapping.run.length;
+        cursor.recentPeak = std::max(cursor.recentPeak, cursor.used);
+        cursor.totals.peakSlots = std::max(cursor.totals.peakSlots, cursor.used);
+        cursor.heldMappings.push_back(step.mapping);
+        if (index.pool.areas > 0 && mapping.route == Route::Bounced) {
+            const SlotCount areaSlots = index.pool.slotCount / index.pool.areas;
+            cursor.areaCursors[std::min(mapping.run.first / areaSlots, index.pool.areas - 1)] =
+                mapping.run.end() % areaSlots;
+        }
+        break;
+    }
+    case PoolStep::Kind::Fail:
+        ++cursor.totals.failedMappings;
+        ++cursor.totals.failuresByCause.at(static_cast<std::size_t>(index.failures.at(step.mapping).cause));
+        cursor.lastFailure = step.mapping;
+        break;
+    case PoolStep::Kind::Free:
+        cursor.used -= index.trace->mappings[step.mapping].run.length;
+        break;
+    case PoolStep::Kind::CopyIn:
+        cursor.totals.copiedIn += Bytes{step.bytes};
+        break;
+    case PoolStep::Kind::CopyOut:
+        cursor.totals.copiedOut += Bytes{step.bytes};
+        break;
+    }
+}
+
+} // namespace
+
+bool IndexedTrace::hasFailed(const TracedRequest& request) const {
+    for (TraceIndex at = request.firstMapping; !failures.empty() && at != noTraceIndex;
+         at = trace->mappings[at].nextOfRequest) {
+        if (trace->mappings[at].route == Route::Failed) {
+            return true;
+        }
+    }
+    return false;
+}
+
+Mapping IndexedTrace::mappingOf(TraceIndex mapping) const {
+    const TracedMapping& traced = trace->mappings[mapping];
+    // No event says what a piece is for, but a 9p request's pieces for the device to write are its reply.
+    const bool ofNinep = traced.request != noTraceIndex && isNinep(trace->requests[traced.request].kind);
+    const BufferRole ninepRole =
+        traced.direction == Direction::ToDevice ? BufferRole::Request : BufferRole::Reply;
+    return {.address = traced.need.original,
+            .size = traced.need.size,
+            .direction = traced.direction,
+            .role = ofNinep && traced.direction != Direction::Bidirectional ? ninepRole : BufferRole::Payload,
+            .route = traced.route,
+            .failure = traced.route == Route::Failed ? failures.at(mapping).cause : FailureCause::None,
+            .padding = traced.padding,
+            .run = traced.route == Route::Bounced ? traced.run : SlotRun{},
+            .copiedIn = Bytes{traced.copiedIn},
+            .copiedOut = Bytes{traced.copiedOut},
+            .mappedAt = traced.mappedAt,
+            .freedAt = traced.freedAt};
+}
+
+RequestDetail IndexedTrace::detailOf(TraceIndex request, bool withMappings) const {
+    const TracedRequest& traced = trace->requests[request];
+    RequestDetail detail{.record = {.id = RequestId{request} + 1,
+                                    .end = endOf(request),
+                                    .latency = endOf(request) - traced.issued,
+                                    .kind = traced.kind,
+                                    .outcome = traced.end == never ? Outcome::Cancelled : Outcome::Done},
+                         .issued = traced.issued,
+                         .cpu = traced.cpu,
+                         .task = traced.pid};
+    RequestRecord& record = detail.record;
+    for (TraceIndex at = traced.firstMapping; at != noTraceIndex; at = trace->mappings[at].nextOfRequest) {
+        const TracedMapping& mapping = trace->mappings[at];
+        record.copiedIn = saturatedTo<std::uint32_t>(std::uint64_t{record.copiedIn} + mapping.copiedIn);
+        record.copiedOut = saturatedTo<std::uint32_t>(std::uint64_t{record.copiedOut} + mapping.copiedOut);
+        record.mappings = saturatedTo<std::uint16_t>(record.mappings + 1U);
+        record.bounced =
+            record.bounced || mapping.route == Route::Bounced || mapping.route == Route::OneOffPool;
+        if (mapping.route == Route::Failed) {
+            detail.failure = failures.at(at);
+            record.failure = detail.failure->cause;
+            record.outcome = traced.end == never ? record.outcome : Outcome::Failed;
+        }
+        if (withMappings) {
+            detail.mappings.push_back(mappingOf(at));
+        }
+    }
+    return detail;
+}
+
+void TraceCursor::advance(const IndexedTrace& index, Nanoseconds to) {
+    const Trace& trace = *index.trace;
+    time = to;
+    areaCursors.resize(index.pool.areas);
+    for (; totals.mappings < trace.mappings.size() && trace.mappings[totals.mappings].mappedAt <= to;
+         ++totals.mappings) {
+        totals.bouncedMappings += trace.mappings[totals.mappings].route != Route::Direct ? 1 : 0;
+    }
+    for (; stepsTaken < trace.steps.size() && trace.steps[stepsTaken].time <= to; ++stepsTaken) {
+        takePoolStep(*this, index, trace.steps[stepsTaken]);
+    }
+    for (; requestsIssued < trace.requests.size() && trace.requests[requestsIssued].issued <= to;
+         ++requestsIssued) {
+        openRequests.push_back(static_cast<TraceIndex>(requestsIssued));
+    }
+    for (; requestsEnded < trace.requests.size() && index.endOf(index.requestsByEnd[requestsEnded]) <= to;
+         ++requestsEnded) {
+        if (const TracedRequest& request = trace.requests[index.requestsByEnd[requestsEnded]];
+            isNinep(request.kind)) {
+            ++totals.requests;
+            ++totals.messages.at(static_cast<std::size_t>(request.kind));
+            totals.failedRequests += index.hasFailed(request) ? 1 : 0;
+        }
+    }
+}
+
+void TraceCursor::prune(const IndexedTrace& index) {
+    std::erase_if(heldMappings, [&](TraceIndex at) { return index.trace->mappings[at].freedAt <= time; });
+    std::erase_if(openRequests, [&](TraceIndex at) { return index.trace->requests[at].end <= time; });
+}
+
+} // namespace bouncescope

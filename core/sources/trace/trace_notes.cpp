@@ -1,0 +1,86 @@
+#include "core/sources/trace/trace_notes.h"
+
+#include "core/base/format.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace bouncescope {
+
+std::vector<std::string> gapNotes(const Trace& trace, EarlierSlots earlier) {
+    const TraceGaps& gaps = trace.gaps;
+    std::vector<std::string> notes;
+    const auto add = [&notes](std::uint64_t count, std::string_view unit, std::string_view sentence) {
+        if (count > 0) {
+            notes.push_back(fmt::format(fmt::runtime(sentence), formatCountOf(count, unit)));
+        }
+    };
+    add(gaps.lostEvents, "event",
+        "The kernel's buffer lost {}, so the counts are too low. Record with a larger buffer.");
+    if (gaps.lostUncounted) {
+        notes.emplace_back(
+            "The kernel's buffer lost events without counting them, so the counts are too low.");
+    }
+    add(gaps.missedProbeHits, "hit", "The kprobes missed {}.");
+    add(gaps.eventsCutOff, "more event", "The file is cut short or filtered: its header announces {}.");
+    if (gaps.endsInMidLine) {
+        notes.emplace_back("The file is cut short in the middle of its last line, which is left out.");
+    }
+    if (gaps.damagedEvents > 0) {
+        const bool hasLine = gaps.firstDamagedLine > 0;
+        notes.push_back(fmt::format(
+            "{} could not be read{}.", formatCountOf(gaps.damagedEvents, hasLine ? "line" : "event"),
+            hasLine ? fmt::format(", starting at line {}", gaps.firstDamagedLine) : ""));
+    }
+    add(gaps.eventsOutOfOrder, "event",
+        "Time runs backwards at {}; each is given the latest time before it.");
+    add(trace.slotsHeldBefore(), "slot",
+        std::string("The trace starts mid-run, with at least {} already in use. ") +
+            (earlier == EarlierSlots::Counted ? "Every trial keeps that taken, and the peak includes it."
+                                              : "The peak and the slot map leave that out."));
+    add(gaps.slotsNeverFreed, "slot",
+        "The trace ends with {} taken: still in use, or freed in an interrupt that the probes missed. The "
+        "peak may include them.");
+    add(gaps.repliesWithoutRequest, "response",
+        "The trace starts mid-run or has a gap: it holds {} to a request that it does not hold.");
+    add(gaps.unansweredRequests, "request", "The trace holds no reply to {}: counted, but with no latency.");
+    add(gaps.unpairedProbes, "mapping",
+        "A map or an unmap is missing for {}, as when an interrupt lands inside a probe. The peak may be "
+        "off.");
+    return notes;
+}
+
+std::vector<std::string> traceNotes(const Trace& trace) {
+    std::vector<std::string> notes = gapNotes(trace);
+    const auto add = [&notes](bool applies, std::string sentence) {
+        if (applies) {
+            notes.push_back(std::move(sentence));
+        }
+    };
+    add(!trace.hasProbes, "Stock tracepoints show no slots, copies or failures. bouncescope-capture records "
+                          "those with kprobes.");
+    add(!trace.hasRequests, "The trace has no 9p events, so it shows no requests or latencies.");
+    add(trace.mappings.empty(), "The trace shows no bounce: either nothing bounced, or the event was off.");
+    add(!trace.mappings.empty() && !trace.allForced(), "Mappings that did not bounce leave no event.");
+    add(trace.failedMappings() > 0,
+        "The bounced mappings include the failed ones, as the kernel's tracepoint "
+        "does. A failure's cause is inferred from the slots then in use.");
+    add(trace.failedMappings() > 0 && !trace.machine.usedAtStart && trace.startsMidRun(),
+        "Slots taken before the trace are not all known, so a pool that looks fragmented may have been "
+        "exhausted.");
+    add(trace.slotsSeen > 0 && !trace.machine.slotCount,
+        fmt::format("The trace does not give the pool's size; {} hold all that it shows.",
+                    formatCountOf(trace.poolSlots(), "slot")));
+    const auto elsewhere = std::ranges::count(trace.mappings, Route::OneOffPool, &TracedMapping::route);
+    add(elsewhere > 0, fmt::format("Outside the main pool, and so not in the slot map: {}.",
+                                   formatCountOf(static_cast<std::uint64_t>(elsewhere), "mapping")));
+    add(std::ranges::count(trace.requests, MessageKind::Dma, &TracedRequest::kind) > 0,
+        "Mappings outside 9p requests show as \"dma\" rows, a burst each, which last until all of it is "
+        "freed. "
+        "They are not counted as requests.");
+    add(trace.machineFromSidecar, "The machine is as the meta.json beside the trace describes it.");
+    return notes;
+}
+
+} // namespace bouncescope

@@ -1,0 +1,298 @@
+#include "core/sources/trace/trace_replay.h"
+
+#include "core/base/error.h"
+#include "core/base/format.h"
+#include "core/base/parse.h"
+#include "core/base/text.h"
+#include "core/machine/swiotlb/pool.h"
+#include "core/sources/trace/trace_notes.h"
+#include "core/sources/trace/trace_run.h"
+#include "core/sources/trace/traced_machine.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace bouncescope {
+namespace {
+
+std::optional<std::uint32_t> givenMask(const AlignMasks& masks, const TracedDevice& device) {
+    const auto found = masks.find(masks.contains(device.name) ? device.name : "");
+    return found != masks.end() ? std::optional{found->second} : std::nullopt;
+}
+
+/// Feeds a trace's maps and unmaps to another pool.
+class TraceReplayer {
+public:
+    struct Placement {
+        Need need;
+        Route route = Route::Failed;
+        Grant grant;
+    };
+
+    TraceReplayer(const Trace& trace, const BootOutcome& boot, const AlignMasks& masks)
+        : trace_(trace), forces_(boot.forceBounce),
+          pool_({boot.pool.slotCount, boot.pool.areas, trace.poolBase.value_or(boot.pool.base)},
+                boot.searchRule),
+          held_(trace.mappings.size()) {
+        for (const TracedDevice& device : trace.devices) {
+            masks_.push_back(givenMask(masks, device));
+        }
+        // Where the earlier slots lay is not known. They stay taken throughout.
+        for (SlotCount taken = 0; taken < std::min(trace.slotsHeldBefore(), pool_.slotCount()); ++taken) {
+            static_cast<void>(pool_.allocate({.size = slotSize}, 0));
+        }
+        totals_.peakSlots = pool_.used();
+    }
+
+    /// Calls `visit` with each step, and with the new placement if the step maps.
+    template <typename Visit>
+    const Totals& replay(const Progress& progress, Visit visit, std::size_t mostSteps = mostTraceSteps) {
+        constexpr std::size_t stepsBetweenReports = 16'384;
+        for (std::size_t at = 0; at < std::min(trace_.steps.size(), mostSteps); ++at) {
+            if (at % stepsBetweenReports == 0) {
+                reportProgress(progress, static_cast<double>(at) / static_cast<double>(trace_.steps.size()));
+            }
+            const PoolStep& step = trace_.steps[at];
+            const bool maps = step.kind == PoolStep::Kind::Take || step.kind == PoolStep::Kind::Fail;
+            visit(step, maps ? std::optional{place(step.mapping)} : std::nullopt);
+            // A mapping that failed has no unmap, so how long it would have stayed is not known.
+            if ((step.kind == PoolStep::Kind::Free || step.kind == PoolStep::Kind::Fail) &&
+                held_[step.mapping].length > 0) {
+                pool_.release(held_[step.mapping]);
+            }
+        }
+        return totals_;
+    }
+
+private:
+    Placement place(TraceIndex index) {
+        const TracedMapping& mapping = trace_.mappings[index];
+        Placement placement{mapping.need};
+        Need& need = placement.need;
+        need.minAlignMask = masks_[mapping.device].value_or(need.minAlignMask);
+        ++totals_.mappings;
+        const bool reachable =
+            (need.original + need.size).value - 1 <= trace_.devices[mapping.device].dmaMask;
+        if (mapping.forced && !forces_ && reachable) {
+            placement.route = Route::Direct;
+            return placement;
+        }
+        ++totals_.bouncedMappings;
+        const auto answer = pool_.allocate(need, mapping.cpu);
+        if (const Grant* grant = std::get_if<Grant>(&answer)) {
+            held_[index] = grant->run;
+            totals_.peakSlots = std::max(totals_.peakSlots, pool_.used());
+            return {need, Route::Bounced, *grant};
+        }
+        ++totals_.failedMappings;
+        ++totals_.failuresByCause.at(static_cast<std::size_t>(causeOf(std::get<Refusal>(answer))));
+        return placement;
+    }
+
+    [[nodiscard]] FailureCause causeOf(Refusal refusal) const {
+        if (pool_.slotCount() == 0) {
+            return FailureCause::NoPool;
+        }
+        constexpr std::array causes{FailureCause::Oversized, FailureCause::Exhausted,
+                                    FailureCause::Fragmented};
+        return causes.at(static_cast<std::size_t>(refusal));
+    }
+
+    const Trace& trace_;
+    bool forces_;
+    Pool pool_;
+    std::vector<SlotRun> held_; ///< by mapping
+    std::vector<std::optional<std::uint32_t>> masks_;
+    Totals totals_;
+};
+
+/// Rewrites a copy of the trace with one mapping's new place.
+void applyPlacement(Trace& replayed, const PoolStep& step, const TraceReplayer::Placement& placement) {
+    TracedMapping& mapping = replayed.mappings[step.mapping];
+    mapping.need = placement.need;
+    mapping.route = placement.route;
+    mapping.run = placement.grant.run;
+    mapping.padding = static_cast<std::uint8_t>(placement.grant.padding);
+    if (placement.route == Route::Bounced) {
+        replayed.steps.push_back({step.time, step.mapping, 0, PoolStep::Kind::Take});
+        if (step.kind == PoolStep::Kind::Fail) {
+            mapping.freedAt = step.time;
+            replayed.steps.push_back({step.time, step.mapping, 0, PoolStep::Kind::Free});
+        }
+        return;
+    }
+    mapping.copiedIn = mapping.copiedOut = 0;
+    if (placement.route == Route::Failed) {
+        mapping.freedAt = never;
+        ++replayed.devices[mapping.device].failedMappings;
+        replayed.steps.push_back({step.time, step.mapping, 0, PoolStep::Kind::Fail});
+    }
+}
+
+std::vector<std::string> whatIfNotes(const Trace& trace, const Scenario& chosen, const WhatIf& result,
+                                     const AlignMasks& masks, const Progress& progress) {
+    std::vector<std::string> notes{
+        mismatchSentence(trace, chosen, masks, progress),
+        forcingSentence(trace, chosen),
+        ("A replay keeps the trace's order and times. A real driver would retry, wait or give up after a "
+         "failure, so only the first failure is certain."),
+        trace.failedMappings() > 0
+            ? "A mapping that failed in the trace has no unmap. Where it now fits it is "
+              "freed at once, so the replay's figures are lower bounds."
+            : "",
+        result.boot.forceBounce && !trace.allForced()
+            ? "Forcing would also bounce mappings that left no event in this trace."
+            : "",
+        result.boot.canGrow ? "The pool does not grow in a replay." : "",
+        alignMasksSentence(trace, masks),
+        assumptionsSentence(machineOf(trace), result.settings)};
+    std::erase(notes, "");
+    std::ranges::copy(result.boot.warnings, std::back_inserter(notes));
+    std::ranges::copy(gapNotes(trace), std::back_inserter(notes));
+    return notes;
+}
+
+/// Of the first maps, which are enough to tell, and by the search that fits best: the kernel may be a guess.
+std::uint64_t slotsMatchedAtStart(const Trace& trace, BootOutcome boot, const AlignMasks& masks) {
+    constexpr std::size_t enoughSteps = 16'384;
+    std::uint64_t most = 0;
+    for (const SearchRule rule : {SearchRule::Strided, SearchRule::Aligned}) {
+        std::uint64_t matched = 0;
+        const auto count = [&](const PoolStep& step, const auto& placement) {
+            matched += placement && placement->grant.run == trace.mappings[step.mapping].run ? 1 : 0;
+        };
+        boot.searchRule = rule;
+        TraceReplayer(trace, boot, masks).replay({}, count, enoughSteps);
+        most = std::max(most, matched);
+    }
+    return most;
+}
+
+} // namespace
+
+AlignMasks parseAlignMasks(const std::vector<std::string>& texts, const Trace& trace) {
+    AlignMasks masks;
+    for (const std::string& text : texts) {
+        const std::size_t equals = text.rfind('=');
+        const std::string device = equals == std::string::npos ? "" : text.substr(0, equals);
+        const auto mask = tryCount(std::string_view(text).substr(equals + 1));
+        if (!mask || *mask >= largestMapping.count() || (*mask & (*mask + 1)) != 0) {
+            throw InputError(inQuotes(text) +
+                             " does not end in a mask of low bits below 256 KiB, such as 0xfff");
+        }
+        if (!device.empty() && std::ranges::count(trace.devices, device, &TracedDevice::name) == 0) {
+            std::vector<std::string> names;
+            std::ranges::transform(trace.devices, std::back_inserter(names), &TracedDevice::name);
+            throw InputError(fmt::format("the trace has no device {}; it has: {}", inQuotes(device),
+                                         fmt::join(names, ", ")));
+        }
+        masks[device] = static_cast<std::uint32_t>(*mask);
+    }
+    return masks;
+}
+
+std::string alignMasksSentence(const Trace& trace, const AlignMasks& masks) {
+    std::vector<std::string> parts;
+    for (const TracedDevice& device : trace.devices) {
+        if (const auto given = givenMask(masks, device); given || device.minAlignMask != 0) {
+            parts.push_back(fmt::format("{:#x} for {} ({})", given.value_or(device.minAlignMask), device.name,
+                                        given ? "given" : "inferred from its slots"));
+        }
+    }
+    return parts.empty() ? "" : fmt::format("min_align_mask is {}.", fmt::join(parts, ", "));
+}
+
+void inferMasksByReplay(Trace& trace) {
+    constexpr std::uint32_t pageMask = 0xfff;
+    // A trace that starts mid-run hides where the search stood, so its slots never match.
+    int triesLeft = trace.hasProbes && !trace.startsMidRun() ? 8 : 0;
+    for (std::size_t number = 0; number < trace.devices.size(); ++number) {
+        TracedDevice& device = trace.devices[number];
+        if (!device.keepsPageOffsets || device.minAlignMask != 0 || triesLeft-- <= 0) {
+            continue;
+        }
+        const Scenario settings = machineOf(trace).settings;
+        const BootOutcome outcome = boot(settings.machine, settings.init);
+        if (slotsMatchedAtStart(trace, outcome, {{device.name, pageMask}}) >
+            slotsMatchedAtStart(trace, outcome, {})) {
+            device.minAlignMask = pageMask;
+            for (TracedMapping& mapping : trace.mappings) {
+                mapping.need.minAlignMask = mapping.device == number ? pageMask : mapping.need.minAlignMask;
+            }
+        }
+    }
+}
+
+void requireReplayable(const Trace& trace, const Scenario& settings) {
+    Scenario rest = settings;
+    rest.machine = {};
+    rest.init = {};
+    if (rest != Scenario{}) {
+        throw InputError("recorded traffic is fixed: only the machine.* and init.* settings bear on it");
+    }
+    if (!trace.hasProbes) {
+        throw InputError(
+            trace.name, 0,
+            "stock tracepoints do not show when a mapping is freed, so this trace cannot tell how "
+            "full a pool gets. Record with kprobes (sudo bouncescope-capture) or, where they are "
+            "forbidden, sample the pool's counters (sudo bouncescope-capture -m counters)");
+    }
+}
+
+Totals replayTotals(const Trace& trace, const BootOutcome& boot, const AlignMasks& masks,
+                    const Progress& progress) {
+    return TraceReplayer(trace, boot, masks).replay(progress, [](const auto&, const auto&) {});
+}
+
+std::string mismatchSentence(const Trace& trace, const Scenario& chosen, const AlignMasks& masks,
+                             const Progress& progress) {
+    const BootOutcome outcome = recordedBoot(trace, chosen);
+    const std::uint64_t failed = replayTotals(trace, outcome, masks, progress).failedMappings;
+    if (failed == trace.failedMappings()) {
+        return "";
+    }
+    return fmt::format("Take these figures as rough: a replay in the recorded pool does not reproduce the "
+                       "recording. It has {} where the trace has {}. Check the kernel, the areas and "
+                       "min_align_mask.",
+                       formatCountOf(failed, "failure"), formatCount(trace.failedMappings()));
+}
+
+WhatIf replayTrace(const std::shared_ptr<const Trace>& trace, const Scenario& settings,
+                   const AlignMasks& masks, const Progress& progress) {
+    requireReplayable(*trace, settings);
+    WhatIf result;
+    result.recorded = runOf(trace);
+    result.recordedPool = recordedGeometry(*trace);
+    result.settings = keepingRecordedForce(*trace, settings);
+    result.boot = boot(result.settings.machine, result.settings.init);
+    auto replayed = std::make_shared<Trace>(*trace);
+    replayed->replayOf = trace;
+    replayed->steps.clear();
+    replayed->machine.slotCount = result.boot.pool.slotCount;
+    for (TracedDevice& device : replayed->devices) {
+        device.failedMappings = 0;
+    }
+    TraceReplayer(*trace, result.boot, masks)
+        .replay(progress, [&](const PoolStep& step, const auto& placement) {
+            if (placement) {
+                const TracedMapping& before = trace->mappings[step.mapping];
+                result.sameSlots +=
+                    before.route == placement->route && before.run == placement->grant.run ? 1 : 0;
+                applyPlacement(*replayed, step, *placement);
+            } else if (step.mapping == noTraceIndex ||
+                       replayed->mappings[step.mapping].route == Route::Bounced) {
+                replayed->steps.push_back(step);
+            }
+        });
+    result.replayed = runOf(std::move(replayed), result.boot.pool);
+    result.replayed.title =
+        fmt::format("Replay on {} in {}", settings.machine.kernel,
+                    result.boot.hasPool() ? formatCountOf(result.boot.pool.slotCount, "slot") : "no pool");
+    result.replayed.basis = Basis::Assumed;
+    result.replayed.notes = whatIfNotes(*trace, settings, result, masks,
+                                        [&](double /*ofCheck*/) { return !progress || progress(1); });
+    return result;
+}
+
+} // namespace bouncescope

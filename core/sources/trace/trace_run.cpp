@@ -1,0 +1,143 @@
+#include "core/sources/trace/trace_run.h"
+
+#include "core/machine/swiotlb/pool.h"
+#include "core/sources/trace/trace_notes.h"
+#include "core/sources/trace/traced_details.h"
+#include "core/sources/trace/traced_machine.h"
+
+#include <numeric>
+#include <utility>
+
+namespace bouncescope {
+namespace {
+
+FailureCause inferredCause(const MappingFailure& failure) {
+    if (failure.neededSlots > segmentSlots) {
+        return FailureCause::Oversized;
+    }
+    if (failure.poolSlots == 0) {
+        return FailureCause::NoPool;
+    }
+    return isExhausted(failure.usedSlots, failure.poolSlots, failure.neededSlots) ? FailureCause::Exhausted
+                                                                                  : FailureCause::Fragmented;
+}
+
+std::map<TraceIndex, MappingFailure> failuresIn(const Trace& trace, SlotCount poolSlots) {
+    std::map<TraceIndex, MappingFailure> failures;
+    if (trace.failedMappings() == 0) {
+        return failures;
+    }
+    SlotSet taken;
+    SlotCount used = trace.slotsHeldBefore();
+    for (const PoolStep& step : trace.steps) {
+        if (step.mapping == noTraceIndex) {
+            continue;
+        }
+        const TracedMapping& mapping = trace.mappings[step.mapping];
+        const bool placed = mapping.route == Route::Bounced && mapping.run.length > 0;
+        if (step.kind == PoolStep::Kind::Take && placed) {
+            taken.take(mapping.run);
+            used += mapping.run.length;
+        } else if (step.kind == PoolStep::Kind::Free && placed) {
+            taken.give(mapping.run);
+            used -= mapping.run.length;
+        } else if (step.kind == PoolStep::Kind::Fail) {
+            // An offset that the device keeps can push a run over its segment's end.
+            const Bytes span =
+                mapping.need.size + Bytes{mapping.need.original.value & mapping.need.minAlignMask};
+            MappingFailure failure{.time = step.time,
+                                   .size = mapping.need.size,
+                                   .neededSlots = static_cast<SlotCount>(
+                                       span > largestMapping
+                                           ? slotsFor(span)
+                                           : planSearch(mapping.need, SearchRule::Aligned).length),
+                                   .usedSlots = std::min(used, poolSlots),
+                                   .poolSlots = poolSlots,
+                                   .largestFreeRun = taken.largestFreeRun(poolSlots)};
+            failure.cause = inferredCause(failure);
+            failures.emplace(step.mapping, failure);
+        }
+    }
+    return failures;
+}
+
+IndexedTrace indexOfTrace(std::shared_ptr<const Trace> trace, Geometry pool) {
+    IndexedTrace index{std::move(trace), pool};
+    const auto& requests = index.trace->requests;
+    index.requestsByEnd.resize(requests.size());
+    std::iota(index.requestsByEnd.begin(), index.requestsByEnd.end(), 0);
+    std::ranges::stable_sort(index.requestsByEnd, {}, [&](TraceIndex at) { return requests[at].end; });
+    index.failures = failuresIn(*index.trace, pool.slotCount);
+    return index;
+}
+
+/// Walks a trace once, and leaves checkpoints on the way.
+struct TraceWalk {
+    static constexpr std::size_t spacing = 4096;
+
+    const IndexedTrace& index;
+    TraceCursor cursor;
+    std::vector<TraceCursor> checkpoints{TraceCursor{}};
+
+    static std::size_t workOf(const TraceCursor& at) {
+        return at.stepsTaken + at.requestsIssued + at.totals.mappings;
+    }
+
+    void goTo(Nanoseconds time) {
+        const auto& steps = index.trace->steps;
+        while (cursor.time < time) {
+            const std::size_t ahead = cursor.stepsTaken + spacing;
+            cursor.advance(index, ahead < steps.size() ? std::min(time, steps[ahead].time) : time);
+            // A large state is kept less often, so that the checkpoints' memory stays linear.
+            const TraceCursor& last = checkpoints.back();
+            const std::size_t size = last.heldMappings.size() + last.openRequests.size() + index.pool.areas;
+            if (workOf(cursor) >= workOf(last) + std::max(spacing, size)) {
+                cursor.prune(index);
+                checkpoints.push_back(cursor);
+            }
+        }
+    }
+};
+
+} // namespace
+
+Run runOf(const std::shared_ptr<const Trace>& trace) {
+    return runOf(trace, recordedGeometry(*trace));
+}
+
+Run runOf(std::shared_ptr<const Trace> trace, Geometry pool) {
+    Run run{.title = trace->title(),
+            .basis = Basis::Measured,
+            .coverage = {.requests = trace->hasRequests,
+                         .slotsAndCopies = trace->hasProbes,
+                         .directMappings = trace->allForced(),
+                         .phases = false,
+                         .poolSize = trace->machine.slotCount.has_value()},
+            .end = trace->end,
+            .ending = Ending::Finished,
+            .requests = RequestLog(mostTracedRequests + mostTracedMappings),
+            .notes = traceNotes(*trace)};
+    IndexedTrace index = indexOfTrace(std::move(trace), pool);
+    TraceWalk walk{index};
+    for (const TraceIndex request : index.requestsByEnd) {
+        RequestRecord record = index.detailOf(request, false).record;
+        if (record.outcome == Outcome::Cancelled) {
+            break;
+        }
+        walk.goTo(record.end);
+        record.slotsInUse = std::exchange(walk.cursor.recentPeak, walk.cursor.used);
+        run.requests.append(record);
+    }
+    walk.goTo(run.end);
+    run.totals = walk.cursor.totals;
+    run.details =
+        std::make_shared<TracedDetails>(std::move(index), std::move(walk.checkpoints), run.requests);
+    return run;
+}
+
+std::shared_ptr<const Trace> traceOf(const Run& run) {
+    const auto* details = dynamic_cast<const TracedDetails*>(run.details.get());
+    return details != nullptr ? details->trace() : nullptr;
+}
+
+} // namespace bouncescope

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "core/run/result/detail_source.h"
+#include "core/run/result/request_log.h"
+#include "core/sources/trace/trace_cursor.h"
+
+namespace bouncescope {
+
+/// Answers from a trace's tables, starting at the nearest checkpoint.
+class TracedDetails final : public DetailSource {
+public:
+    /// The checkpoints are in order of time, and the first is before the trace starts.
+    TracedDetails(IndexedTrace index, std::vector<TraceCursor> checkpoints, RequestLog ended)
+        : index_(std::move(index)), checkpoints_(std::move(checkpoints)), ended_(std::move(ended)) {}
+
+    [[nodiscard]] Instant instantAt(Nanoseconds time) const override;
+    [[nodiscard]] std::optional<RequestDetail> request(RequestId id) const override;
+    void forEachRequest(Nanoseconds from, Nanoseconds to,
+                        const std::function<bool(const RequestDetail&)>& visit) const override;
+
+    [[nodiscard]] const std::shared_ptr<const Trace>& trace() const { return index_.trace; }
+
+private:
+    void addPool(Instant& instant, const TraceCursor& cursor) const;
+    [[nodiscard]] std::vector<OwnedRun> trailAt(const TraceCursor& cursor) const;
+
+    IndexedTrace index_;
+    std::vector<TraceCursor> checkpoints_;
+    RequestLog ended_;
+};
+
+} // namespace bouncescope

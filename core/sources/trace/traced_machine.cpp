@@ -1,0 +1,147 @@
+#include "core/sources/trace/traced_machine.h"
+
+#include "core/base/format.h"
+#include "core/machine/boot/command_line.h"
+#include "core/machine/kernel/kernel_profile.h"
+#include "core/run/scenario/settings.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+
+namespace bouncescope {
+namespace {
+
+/// The modelled kernel nearest to a release such as "6.8.0-45-generic".
+std::optional<std::string> modelledKernelFor(const std::string& release) {
+    std::pair version{0, 0};
+    const char* end = release.data() + release.size();
+    const char* point = std::from_chars(release.data(), end, version.first).ptr;
+    if (point == end || *point != '.' || std::from_chars(point + 1, end, version.second).ec != std::errc{}) {
+        return std::nullopt;
+    }
+    if (version < std::pair{6, 0}) {
+        return version < std::pair{5, 19} ? "5.18" : "5.19";
+    }
+    return version < std::pair{6, 6} ? "6.1" : "6.12";
+}
+
+Bytes memoryHolding(const Trace& trace) {
+    Bytes top = 2_GiB;
+    for (const TracedMapping& mapping : trace.mappings) {
+        top = std::max(top, std::min(Bytes{mapping.need.original.value}, 1024_GiB));
+    }
+    return Bytes{roundUp(top.count(), (1_GiB).count())};
+}
+
+bool hasForcedBounces(const Trace& trace) {
+    return std::ranges::any_of(trace.mappings, &TracedMapping::forced);
+}
+
+bool differBeyondSwiotlb(const std::string& one, const std::string& other) {
+    return commandLineWords(withSwiotlb(one, {})) != commandLineWords(withSwiotlb(other, {}));
+}
+
+} // namespace
+
+TracedMachine machineOf(const Trace& trace) {
+    const RecordedMachine& recorded = trace.machine;
+    const bool forced = hasForcedBounces(trace);
+    const auto kernel = modelledKernelFor(recorded.release);
+    TracedMachine result;
+    MachineConfig& machine = result.settings.machine;
+    machine.kernel = kernel.value_or(machine.kernel);
+    machine.cpus = std::max(recorded.cpus.value_or(1), trace.cpusSeen);
+    // MemTotal leaves out what the kernel has reserved.
+    machine.memory =
+        recorded.memory ? Bytes{roundUp(recorded.memory->count(), (256_MiB).count())} : memoryHolding(trace);
+    machine.cmdline = recorded.cmdline.value_or(forced ? "swiotlb=force" : "");
+    SwiotlbChoice choice = swiotlbChoiceOf(machine.cmdline);
+    if (choice.mode != ForceMode::Force) {
+        // Something gave this machine a pool, and something other than the command line may force it.
+        result.settings.init.addressingLimit = true;
+        result.settings.init.force = forced ? std::optional{true} : std::nullopt;
+    }
+    // A pool that refused a mapping has been used from end to end, so its size shows.
+    const bool sizeShows = recorded.slotCount || (trace.failedMappings() > 0 && trace.slotsSeen > 0);
+    if (sizeShows && boot(machine, result.settings.init).pool.slotCount != trace.poolSlots()) {
+        choice.slotCount = trace.poolSlots();
+        machine.cmdline = withSwiotlb(machine.cmdline, choice);
+    }
+    if (!kernel) {
+        result.assumptions.push_back({"machine.kernel", "kernel " + machine.kernel});
+    }
+    if (!recorded.memory) {
+        result.assumptions.push_back({"machine.memory", formatBytes(machine.memory) + " of memory"});
+    }
+    if (!recorded.cmdline) {
+        result.assumptions.push_back(
+            {"machine.cmdline", machine.cmdline.empty() ? "no swiotlb= option" : machine.cmdline});
+    }
+    return result;
+}
+
+Scenario keepingRecordedForce(const Trace& trace, Scenario chosen) {
+    if (!chosen.init.force && swiotlbChoiceOf(chosen.machine.cmdline).mode == ForceMode::Default &&
+        hasForcedBounces(trace) &&
+        differBeyondSwiotlb(chosen.machine.cmdline, machineOf(trace).settings.machine.cmdline)) {
+        chosen.init.force = true;
+        chosen.init.addressingLimit = chosen.init.addressingLimit.value_or(true);
+    }
+    return chosen;
+}
+
+std::string forcingSentence(const Trace& trace, const Scenario& chosen) {
+    if (keepingRecordedForce(trace, chosen).init != chosen.init) {
+        return "The trace's bounces were forced, and this command line does not say so. They stay forced, as "
+               "in "
+               "an encrypted guest; --set init.force=false ends that.";
+    }
+    return hasForcedBounces(trace) && !boot(chosen.machine, chosen.init).forceBounce
+               ? "The trace's bounces were forced. These settings do not force them, so a buffer that its "
+                 "device can reach goes direct."
+               : "";
+}
+
+BootOutcome recordedBoot(const Trace& trace, const Scenario& chosen) {
+    Scenario settings = machineOf(trace).settings;
+    MachineConfig& machine = settings.machine;
+    if (!modelledKernelFor(trace.machine.release)) {
+        machine.kernel = chosen.machine.kernel;
+    }
+    if (!trace.machine.cmdline) {
+        SwiotlbChoice choice = swiotlbChoiceOf(machine.cmdline);
+        choice.areas = swiotlbChoiceOf(chosen.machine.cmdline).areas;
+        machine.cmdline = withSwiotlb(machine.cmdline, choice, findKernel(machine.kernel).hasAreas);
+    }
+    BootOutcome outcome = boot(machine, settings.init);
+    // The events show this, even if the kernel is one that would lose the option.
+    outcome.forceBounce = hasForcedBounces(trace);
+    return outcome;
+}
+
+Geometry recordedGeometry(const Trace& trace) {
+    Geometry geometry{trace.poolSlots(), 0, trace.poolBase.value_or(Address{})};
+    if (trace.machine.slotCount && trace.machine.cmdline && trace.machine.cpus) {
+        const Scenario settings = machineOf(trace).settings;
+        const Geometry booted = boot(settings.machine, settings.init).pool;
+        geometry.areas = booted.slotCount == geometry.slotCount ? booted.areas : 0;
+    }
+    return geometry;
+}
+
+std::string assumptionsSentence(const TracedMachine& machine, const Scenario& chosen) {
+    std::vector<std::string> texts;
+    for (const auto& [key, text] : machine.assumptions) {
+        if (readSetting(chosen, key) == readSetting(machine.settings, key)) {
+            texts.push_back(text);
+        }
+    }
+    return texts.empty() ? ""
+                         : fmt::format("The recording does not describe its machine, so this assumes {}. "
+                                       "--kernel, --memory and --cmdline correct that.",
+                                       fmt::join(texts, ", "));
+}
+
+} // namespace bouncescope

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "core/run/scenario/scenario.h"
+#include "core/sources/trace/trace.h"
+
+namespace bouncescope {
+
+/// A recording's machine as the model can boot it.
+struct TracedMachine {
+    Scenario settings; ///< only `machine` and `init` mean anything
+    /// What the recording does not say, and what stands in for it: "kernel 6.12".
+    struct Assumption {
+        std::string key;
+        std::string text;
+    };
+    std::vector<Assumption> assumptions;
+};
+
+TracedMachine machineOf(const Trace& trace);
+/// `chosen` is machineOf(trace).settings, edited. An edit of the swiotlb= option alone is a what-if. Another
+/// command line describes the machine, so if it does not explain the trace's forced bounces, they stay
+/// forced.
+Scenario keepingRecordedForce(const Trace& trace, Scenario chosen);
+/// A sentence if keepingRecordedForce() acts, or if forced mappings go direct; else empty.
+std::string forcingSentence(const Trace& trace, const Scenario& chosen);
+/// The boot that the trace ran in, with the kernel and the areas of `chosen` where the recording names none.
+BootOutcome recordedBoot(const Trace& trace, const Scenario& chosen);
+/// The pool that the trace ran in. It has no areas if the recording does not say enough.
+Geometry recordedGeometry(const Trace& trace);
+/// A sentence on the assumptions that `chosen` still shares; empty if there are none.
+std::string assumptionsSentence(const TracedMachine& machine, const Scenario& chosen);
+
+} // namespace bouncescope

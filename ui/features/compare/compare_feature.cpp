@@ -1,0 +1,110 @@
+#include "ui/features/compare/compare_feature.h"
+
+#include "core/output/chart/analysis_charts.h"
+#include "core/output/text/analysis_reports.h"
+#include "core/sources/sim/recorder.h"
+#include "ui/features/compare/compare_panel.h"
+#include "ui/features/export/chart_saving.h"
+#include "ui/kit/widgets/labels.h"
+#include "ui/window/main_window.h"
+
+#include <QAbstractButton>
+
+namespace bouncescope {
+namespace {
+
+RunSource onePassOf(const RunSource& source, Nanoseconds time) {
+    return source.ready ? RunSource{nullptr, source.ready}
+                        : RunSource{std::make_shared<const Scenario>(onePassAt(*source.scenario, time))};
+}
+
+bool givesTheSameRun(const RunSource& a, const RunSource& b) {
+    return a.ready == b.ready &&
+           (a.scenario && b.scenario ? *a.scenario == *b.scenario : a.scenario == b.scenario);
+}
+
+} // namespace
+
+CompareFeature::CompareFeature(MainWindow& window)
+    : QObject(&window), window_(window), panel_(new ComparePanel),
+      dock_(window.panelLayout().add("compare", tr("A against B"), panel_,
+                                     {PanelLayout::Column::Right, 790, false})) {
+    QAbstractButton* save =
+        linkButton(tr("Export…"), tr("Save the comparison as a chart, a table or text for a mail"));
+    dock_->setHeaderWidget(save);
+    connect(save, &QAbstractButton::clicked, this, &CompareFeature::exportComparison);
+    Session& session = window.session();
+    connect(&session.playback, &Playback::baselineChanged, this, &CompareFeature::followBaseline);
+    connect(&session.playback, &Playback::frameChanged, this, &CompareFeature::refresh);
+    connect(&work_, &BackgroundWork::failed, panel_, &ComparePanel::showMessage);
+    connect(&work_, &BackgroundWork::progressed, this,
+            [this](int percent) { dock_->setHeading(tr("A against B (%1%)").arg(percent)); });
+    connect(&work_, &BackgroundWork::busyChanged, this, [this] { dock_->setHeading(tr("A against B")); });
+    panel_->showMessage(tr("Press Compare to pin this experiment as A."));
+}
+
+void CompareFeature::followBaseline() {
+    if (window_.session().playback.baseline().empty()) {
+        work_.cancel();
+        compared_ = {};
+        comparison_.reset();
+        panel_->showMessage(tr("Press Compare to pin this experiment as A."));
+        for (PanelDock* dock : std::exchange(displaced_, {})) {
+            dock->show();
+        }
+        dock_->hide();
+        usualLayout_.reset();
+        return;
+    }
+    usualLayout_ = window_.panelLayout().holdForSaving();
+    dock_->show();
+    // The column has no room for all three.
+    for (const char* name : {"requests", "inspector"}) {
+        if (PanelDock* dock = window_.panelLayout().dock(name); !dock->isHidden()) {
+            dock->hide();
+            displaced_.push_back(dock);
+        }
+    }
+    refresh();
+}
+
+void CompareFeature::refresh() {
+    const Session& session = window_.session();
+    if (session.playback.baseline().empty() || session.experiment.source().empty()) {
+        return;
+    }
+    const Nanoseconds time = session.playback.playhead();
+    const std::array sources{onePassOf(session.playback.baseline(), time),
+                             onePassOf(session.experiment.source(), time)};
+    if (std::ranges::equal(sources, compared_, givesTheSameRun)) {
+        return;
+    }
+    compared_ = sources;
+    work_.start([this, sources](const Progress& progress) {
+        std::vector<Run> runs;
+        for (const RunSource& source : sources) {
+            const auto share = [&](double fraction) {
+                return progress((static_cast<double>(runs.size()) + fraction) / 2);
+            };
+            runs.push_back(source.ready ? *source.ready : simulate(*source.scenario, share));
+        }
+        return [this, comparison = std::make_shared<const Comparison>(compareRuns(std::move(runs)))] {
+            comparison_ = comparison;
+            panel_->showComparison(*comparison);
+        };
+    });
+}
+
+void CompareFeature::exportComparison() {
+    if (!comparison_) {
+        return;
+    }
+    const ChartReport report{comparisonChart(*comparison_), comparisonText(*comparison_), "",
+                             comparison_->runs.front().run.scenario};
+    if (const QString outcome = askAndSaveChartReport(report, "comparison.png", &window_);
+        !outcome.isEmpty()) {
+        window_.notices().showRemark(outcome);
+    }
+}
+
+} // namespace bouncescope

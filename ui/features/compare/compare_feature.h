@@ -1,0 +1,35 @@
+#pragma once
+
+#include "core/analysis/compare/comparison.h"
+#include "ui/kit/work/background_work.h"
+#include "ui/session/frame.h"
+
+namespace bouncescope {
+
+class ComparePanel;
+class MainWindow;
+class PanelDock;
+
+/// While A is pinned, compares one pass of A's and B's settings at the playhead, as `compare` would.
+class CompareFeature : public QObject {
+    Q_OBJECT
+
+public:
+    explicit CompareFeature(MainWindow& window);
+
+private:
+    void followBaseline();
+    void refresh();
+    void exportComparison();
+
+    MainWindow& window_;
+    ComparePanel* panel_;
+    PanelDock* dock_;
+    std::vector<PanelDock*> displaced_;
+    std::shared_ptr<const QByteArray> usualLayout_;
+    std::array<RunSource, 2> compared_;
+    std::shared_ptr<const Comparison> comparison_;
+    BackgroundWork work_;
+};
+
+} // namespace bouncescope

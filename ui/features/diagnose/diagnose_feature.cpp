@@ -1,0 +1,72 @@
+#include "ui/features/diagnose/diagnose_feature.h"
+
+#include "core/analysis/diagnosis/diagnose_file.h"
+#include "core/analysis/diagnosis/this_machine.h"
+#include "core/run/scenario/scenario_file.h"
+#include "ui/features/diagnose/diagnose_dialog.h"
+#include "ui/kit/theme/theme.h"
+#include "ui/window/main_window.h"
+
+#include <QAction>
+#include <QTimer>
+
+namespace bouncescope {
+namespace {
+
+void playMadeScenario(MainWindow& window, const std::function<Scenario()>& make) {
+    try {
+        const Scenario scenario = make();
+        window.session().experiment.open(scenario);
+        window.session().playback.play();
+        window.notices().showRemark(toQt(scenario.description));
+    } catch (const std::exception& error) {
+        window.notices().showError(QString::fromUtf8(error.what()));
+    }
+}
+
+DiagnoseDialog& showDiagnoseDialog(MainWindow& window) {
+    auto* dialog = window.findChild<DiagnoseDialog*>();
+    if (dialog == nullptr) {
+        dialog = new DiagnoseDialog(&window);
+        QObject::connect(dialog, &DiagnoseDialog::reproduced, &window, [&window](const Scenario& scenario) {
+            playMadeScenario(window, [&scenario] { return scenario; });
+        });
+    }
+    dialog->show();
+    dialog->raise();
+    dialog->activateWindow();
+    return *dialog;
+}
+
+bool openKernelLog(MainWindow& window, const QString& path) {
+    if (InputFile file(path.toStdString(), largestLog); !looksLikeKernelLog(file)) {
+        return false;
+    }
+    if (window.isVisible()) {
+        showDiagnoseDialog(window).openFile(path);
+        return true;
+    }
+    // The log was named on the command line. The window needs something to show, and comes up first.
+    window.session().experiment.open(scenarioForWindow(builtInScenarioNames().front()));
+    QTimer::singleShot(0, &window, [&window, path] { showDiagnoseDialog(window).openFile(path); });
+    return true;
+}
+
+} // namespace
+
+void installDiagnosis(MainWindow& window) {
+    window.files().addOpener({QObject::tr("Kernel logs (*.log *.txt *.gz dmesg* syslog* messages*)"),
+                              [&window](const QString& path) { return openKernelLog(window, path); }});
+    WindowActions& actions = window.windowActions();
+    actions
+        .add(WindowActions::Menu::File, "diagnose", QObject::tr("&Diagnose a kernel log…"), {"Ctrl+D"},
+             [&window] { showDiagnoseDialog(window); })
+        ->setToolTip(QObject::tr("Find out from a kernel log why DMA failed, and what helps"));
+    actions
+        .add(WindowActions::Menu::File, "machine", QObject::tr("This &machine"), {},
+             [&window] { playMadeScenario(window, [] { return scenarioOfMachine(); }); })
+        ->setToolTip(
+            QObject::tr("Start a scenario with this machine's kernel, command line, memory and 9p mount"));
+}
+
+} // namespace bouncescope

@@ -1,0 +1,99 @@
+#include "ui/features/export/run_export.h"
+
+#include "core/base/error.h"
+#include "core/output/files/csv_tables.h"
+#include "core/output/files/html_report.h"
+#include "core/output/files/trace_events.h"
+
+namespace bouncescope {
+namespace {
+
+PendingWrite streamed(const std::filesystem::path& file,
+                      std::function<void(OutputFile&, const Progress&)> fill) {
+    return [file, write = std::move(fill)](const Progress& progress) {
+        OutputFile output(file);
+        write(output, progress);
+        reportProgress(progress, 1);
+        output.commit();
+    };
+}
+
+PendingWrite prepareCsv(const RunExport& request) {
+    const FigureSource& source = request.source;
+    if (const auto which = runChartNamed(request.figure)) {
+        constexpr int columns = 2000;
+        const TimeSpan span = chartedSpan(*which, source, request.style);
+        if (which != RunChart::Latency) {
+            return prepareBytes(csvOf(chartOf(*which, source.runs(), span, columns)), request.file);
+        }
+        return streamed(request.file, [source, span](OutputFile& output, const Progress& progress) {
+            writeLatencyCsv(output, source.runs(), span, progress);
+        });
+    }
+    if (request.figure == "window") {
+        throw InputError("the window has no table of numbers; choose a chart, slots or path for a CSV file");
+    }
+    if (!source.run->coverage.slotsAndCopies) {
+        throw InputError("there is nothing to write. This trace does not record slots or copies.");
+    }
+    return prepareBytes(request.figure == "slots" ? csvOf(source.run->details->instantAt(source.instant()))
+                                                  : csvOf(source.chosenRequest().value_or(RequestDetail{})),
+                        request.file);
+}
+
+PendingWrite prepareReport(const RunExport& request) {
+    const FigureStyle style{.size = request.style.size, .theme = request.style.theme};
+    std::vector<std::string> pictures;
+    for (const std::string& name : figureNames()) {
+        if (name != "window") {
+            // The page gives the title, the settings and the scenario once.
+            Figure figure = runFigure(name, request.source, style);
+            figure.title.erase(0, request.source.run->title.size() + figureTitleSeparator.size());
+            figure.caption.erase(0, figure.caption.rfind('\n') + 1);
+            figure.scenario.reset();
+            figure.ownSize.setHeight(runChartNamed(name) ? 400 : figure.ownSize.height());
+            pictures.push_back(svgOf(figure, style));
+        }
+    }
+    const auto css = [](const QColor& color) { return color.name().toStdString(); };
+    const Theme& theme = *style.theme;
+    const ReportColors colors{css(theme.window), css(theme.panel), css(theme.border), css(theme.text),
+                              css(theme.mutedText)};
+    return streamed(request.file,
+                    [source = request.source, pictures, colors](OutputFile& output, const Progress&) {
+                        output.write(htmlReport(source.runs(), source.span(), pictures,
+                                                source.savedScenario().get(), colors));
+                    });
+}
+
+} // namespace
+
+PendingWrite prepareExport(const RunExport& request) {
+    switch (exportFormatOf(request.file)) {
+    case ExportFormat::Csv:
+        return prepareCsv(request);
+    case ExportFormat::Html:
+        return prepareReport(request);
+    case ExportFormat::TraceEvents:
+        return streamed(
+            request.file, [source = request.source](OutputFile& output, const Progress& progress) {
+                const TimeSpan span = source.span();
+                writeTraceEvents(output, *source.run,
+                                 {span.from, std::min(span.to, source.playhead.value_or(never))}, progress);
+            });
+    case ExportFormat::Gif:
+    case ExportFormat::Webm:
+        return [request,
+                frames = runFrames(request.figure, request.source, request.style)](const Progress& progress) {
+            writeAnimation(frames, request.file, request.style, request.timing, progress);
+        };
+    case ExportFormat::Png:
+    case ExportFormat::Svg:
+    case ExportFormat::Pdf:
+        break;
+    }
+    return prepareFigure(runFigure(request.figure, request.source, request.style), request.file,
+                         request.style);
+}
+
+} // namespace bouncescope

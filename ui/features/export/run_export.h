@@ -1,0 +1,21 @@
+#pragma once
+
+#include "ui/features/export/figure_files.h"
+#include "ui/features/export/run_figures.h"
+
+namespace bouncescope {
+
+/// One file to make from a run.
+struct RunExport {
+    std::string figure = "latency";
+    FigureSource source;
+    FigureStyle style;
+    AnimationTiming timing;
+    std::filesystem::path file;
+};
+
+/// Draws what there is to draw, on the GUI thread. An animation draws as it writes, so its write must
+/// stay on that thread too. Throws InputError.
+PendingWrite prepareExport(const RunExport& request);
+
+} // namespace bouncescope

@@ -1,0 +1,184 @@
+#include "ui/features/sweep/sweep_dialog.h"
+
+#include "core/base/error.h"
+#include "core/output/chart/analysis_charts.h"
+#include "core/output/text/analysis_reports.h"
+#include "ui/features/export/chart_saving.h"
+#include "ui/features/sweep/sweep_axis_form.h"
+#include "ui/kit/theme/theme.h"
+#include "ui/kit/widgets/labels.h"
+#include "ui/kit/widgets/segmented_control.h"
+#include "ui/panels/charts/chart_view.h"
+
+#include <QComboBox>
+#include <QGridLayout>
+#include <QLabel>
+#include <QProgressBar>
+#include <QPushButton>
+#include <QVBoxLayout>
+
+namespace bouncescope {
+namespace {
+
+QPushButton* sweepButton(const char* name, const QString& text, const QString& help) {
+    auto* button = new QPushButton(text);
+    button->setObjectName(QString("sweep.") + name);
+    button->setAutoDefault(false);
+    describeControl(button, QString(text).remove('&'), help);
+    return button;
+}
+
+} // namespace
+
+SweepDialog::SweepDialog(QWidget* parent)
+    : QDialog(parent), first_(new SweepAxisForm("sweep.first", false)),
+      second_(new SweepAxisForm("sweep.second", true)), figure_(new QComboBox),
+      style_(new SegmentedControl({tr("Lines"), tr("Heat map")}, this)),
+      start_(sweepButton("start", tr("&Sweep"), tr("Run every combination, on all cores"))),
+      matrix_(sweepButton("matrix", tr("Boot &matrix"),
+                          tr("Which kernels, swiotlb= options and init flags bounce"))),
+      cancel_(sweepButton("cancel", tr("&Cancel"), tr("Stop the sweep"))),
+      export_(sweepButton("export", tr("&Export…"),
+                          tr("Save the chart, a table of every figure, or text for a mail"))),
+      progress_(new QProgressBar), heading_(plainLabel({}, textFont(13, true))), status_(captionLabel()),
+      chart_(new ChartView) {
+    setWindowTitle(tr("Sweep"));
+    setObjectName("sweep");
+    figure_->setObjectName("sweep.figure");
+    for (const SummaryFigure& figure : summaryFigures()) {
+        figure_->addItem(toQt(figure.label), toQt(figure.name));
+    }
+    describeControl(figure_, tr("Figure"), tr("What to show of each run"));
+    describeControl(style_, tr("Kind of chart"), tr("Lines, or a heat map"));
+    describeControl(chart_, tr("Sweep result"), tr("Click a point, or press Enter on it, to open that run"));
+    progress_->setAccessibleName(tr("Progress"));
+    start_->setDefault(true);
+    layOut();
+
+    connect(start_, &QPushButton::clicked, this, &SweepDialog::startSweep);
+    connect(matrix_, &QPushButton::clicked, this, &SweepDialog::startMatrix);
+    connect(cancel_, &QPushButton::clicked, this, [this] {
+        work_.cancel();
+        status_->setText(tr("Cancelled."));
+    });
+    connect(export_, &QPushButton::clicked, this, &SweepDialog::exportResult);
+    connect(figure_, &QComboBox::currentIndexChanged, this, &SweepDialog::showResult);
+    connect(style_, &SegmentedControl::chosen, this, &SweepDialog::showResult);
+    connect(chart_, &ChartView::pointChosen, this, &SweepDialog::choosePoint);
+    connect(&work_, &BackgroundWork::busyChanged, this, &SweepDialog::showBusy);
+    connect(&work_, &BackgroundWork::progressed, progress_, &QProgressBar::setValue);
+    connect(&work_, &BackgroundWork::failed, status_, &QLabel::setText);
+    chart_->setChart({.notice = tr("Choose what to vary, and press Sweep.").toStdString()});
+    showBusy(false);
+}
+
+void SweepDialog::layOut() {
+    auto* form = new QGridLayout;
+    form->addWidget(captionLabel(tr("Vary")), 0, 0);
+    form->addWidget(first_, 0, 1);
+    form->addWidget(captionLabel(tr("and")), 1, 0);
+    form->addWidget(second_, 1, 1);
+    form->addWidget(start_, 0, 2);
+    form->addWidget(matrix_, 1, 2);
+    form->setColumnStretch(1, 1);
+    auto* view = new QHBoxLayout;
+    view->addWidget(heading_, 1);
+    view->addWidget(figure_);
+    view->addWidget(style_);
+    auto* footer = new QHBoxLayout;
+    footer->addWidget(status_, 1);
+    footer->addWidget(progress_);
+    footer->addWidget(cancel_);
+    footer->addWidget(export_);
+    heading_->setWordWrap(true);
+    status_->setWordWrap(true);
+    status_->setObjectName("sweep.status");
+    auto* column = new QVBoxLayout(this);
+    column->addLayout(form);
+    column->addWidget(dividerLine());
+    column->addLayout(view);
+    column->addWidget(chart_, 1);
+    column->addLayout(footer);
+    resize(860, 640);
+}
+
+void SweepDialog::setBase(const Scenario& base) {
+    base_ = base;
+    const bool overNinep = usesNinep(base.workloads.front().kind);
+    first_->offer(base, overNinep ? "mount.msize" : "machine.pool");
+    second_->offer(base, overNinep ? "machine.kernel" : "");
+}
+
+void SweepDialog::startSweep() {
+    try {
+        std::vector axes{first_->axis().value()};
+        if (auto second = second_->axis()) {
+            axes.push_back(std::move(*second));
+        }
+        if (figure_->currentData() == "route") {
+            figure_->setCurrentIndex(0);
+        }
+        start(std::move(axes));
+    } catch (const InputError& error) {
+        status_->setText(error.what());
+    }
+}
+
+void SweepDialog::startMatrix() {
+    sweep_.reset();
+    figure_->setCurrentIndex(figure_->findData("route"));
+    style_->setCurrent(1);
+    start(bootMatrixAxes());
+}
+
+void SweepDialog::start(std::vector<SweepAxis> axes) {
+    status_->setText(tr("Sweeping…"));
+    work_.start([this, base = base_, over = std::move(axes)](const Progress& progress) {
+        return [this, result = std::make_shared<const Sweep>(runSweep(base, over, 0, progress))] {
+            sweep_ = result;
+            showResult();
+        };
+    });
+}
+
+ChartReport SweepDialog::report() const {
+    const SummaryFigure& figure = findSummaryFigure(figure_->currentData().toString().toStdString());
+    return {sweepChart(*sweep_, figure, style_->current() == 0 ? SweepStyle::Lines : SweepStyle::HeatMap),
+            sweepText(*sweep_, figure), sweepCsv(*sweep_), std::make_shared<const Scenario>(sweep_->base)};
+}
+
+void SweepDialog::showResult() {
+    if (!sweep_) {
+        return;
+    }
+    Chart chart = report().chart;
+    heading_->setText(toQt(chart.title));
+    status_->setText(tr("Click a point to open that run. %1").arg(toQt(chart.caption).section('\n', -1)));
+    chart_->setChart(std::move(chart));
+    export_->setEnabled(true);
+}
+
+void SweepDialog::showBusy(bool busy) {
+    progress_->setVisible(busy);
+    cancel_->setVisible(busy);
+    export_->setEnabled(!busy && sweep_);
+}
+
+void SweepDialog::choosePoint(std::size_t series, std::size_t point) {
+    if (sweep_) {
+        emit runChosen(sweep_->scenarioOf(sweepPointAt(*sweep_, chart_->chart(), {series, point})));
+    }
+}
+
+void SweepDialog::exportResult() {
+    if (const QString outcome = askAndSaveChartReport(report(), "sweep.png", this); !outcome.isEmpty()) {
+        status_->setText(outcome);
+    }
+}
+
+void SweepDialog::reject() {
+    work_.cancel();
+    QDialog::reject();
+}
+
+} // namespace bouncescope

@@ -1,0 +1,49 @@
+#include "ui/features/sweep/sweep_feature.h"
+
+#include "core/analysis/compare/comparison.h"
+#include "ui/features/sweep/sweep_dialog.h"
+#include "ui/window/main_window.h"
+
+#include <QAction>
+
+namespace bouncescope {
+namespace {
+
+/// Null, with a notice, if there is no scenario to sweep.
+SweepDialog* openSweepDialog(MainWindow& window) {
+    Session& session = window.session();
+    if (session.experiment.scenario() == nullptr) {
+        window.notices().showRemark(QObject::tr("A trace has no settings to sweep. Open a scenario first."));
+        return nullptr;
+    }
+    auto* dialog = window.findChild<SweepDialog*>();
+    if (dialog == nullptr) {
+        dialog = new SweepDialog(&window);
+        QObject::connect(dialog, &SweepDialog::runChosen, &window,
+                         [&session](const Scenario& scenario) { session.experiment.open(scenario); });
+    }
+    dialog->setBase(onePassAt(*session.experiment.scenario(), session.playback.playhead()));
+    dialog->show();
+    dialog->raise();
+    return dialog;
+}
+
+} // namespace
+
+void installSweeps(MainWindow& window) {
+    WindowActions& actions = window.windowActions();
+    actions
+        .add(WindowActions::Menu::Run, "sweep", QObject::tr("S&weep…"), {"Ctrl+Shift+W"},
+             [&window] { openSweepDialog(window); })
+        ->setToolTip(QObject::tr("Run the settings at the playhead over a range of values"));
+    actions
+        .add(WindowActions::Menu::Run, "matrix", QObject::tr("Boot matri&x…"), {},
+             [&window] {
+                 if (SweepDialog* dialog = openSweepDialog(window)) {
+                     dialog->startMatrix();
+                 }
+             })
+        ->setToolTip(QObject::tr("Which kernels, swiotlb= options and init flags bounce"));
+}
+
+} // namespace bouncescope

@@ -1,0 +1,69 @@
+#include "ui/features/trace/what_if_dialog.h"
+
+#include "core/base/format.h"
+#include "core/output/text/trace_report.h"
+#include "core/run/scenario/settings.h"
+#include "core/sources/trace/traced_machine.h"
+#include "ui/features/trace/trace_session.h"
+#include "ui/kit/theme/theme.h"
+
+#include <QComboBox>
+#include <QLineEdit>
+
+namespace bouncescope {
+
+WhatIfDialog::WhatIfDialog(Session& session, QWidget* parent)
+    : AnswerDialog("whatIf", 0, parent), session_(session), trace_(recordedTraceIn(session)),
+      masks_(alignMaskField()) {
+    setWindowTitle(tr("What if, on this traffic"));
+    QStringList sizes;
+    for (Bytes size = largestMapping; size <= 1_GiB; size += size) {
+        sizes << toQt(formatBytes(size));
+    }
+    QStringList kernels;
+    for (const std::string& kernel : findSetting("machine.kernel").choices) {
+        kernels << toQt(kernel);
+    }
+    addChoice("machine.pool", tr("Pool"), sizes);
+    addChoice("machine.areas", tr("Areas"), {"1", "2", "4", "8", "16", "32", "64", "128"});
+    addChoice("machine.kernel", tr("Kernel"), kernels);
+    addControl("masks", "min_align_mask", masks_->toolTip(), masks_);
+    connect(masks_, &QLineEdit::textEdited, this, &WhatIfDialog::replay);
+    describeUse(tr("&Play it"), tr("Open the replay in the window, with the recording as A"));
+    replay();
+}
+
+void WhatIfDialog::addChoice(const std::string& key, const QString& label, const QStringList& values) {
+    auto* choice = new QComboBox;
+    choice->addItem(tr("unchanged"));
+    choice->addItems(values);
+    choice->setMaxVisibleItems(choice->count());
+    addControl(toQt(key), label, toQt(findSetting(key).help), choice);
+    connect(choice, &QComboBox::currentIndexChanged, this, &WhatIfDialog::replay);
+    choices_.emplace_back(key, choice);
+}
+
+void WhatIfDialog::replay() {
+    std::vector<Assignment> changes;
+    for (const auto& [key, choice] : choices_) {
+        if (choice->currentIndex() > 0) {
+            changes.push_back({key, choice->currentText().toStdString()});
+        }
+    }
+    work([session = &session_, trace = trace_, changes,
+          maskTexts = wordsIn(*masks_)](const Progress& progress) {
+        Scenario settings = machineOf(*trace).settings;
+        for (const Assignment& change : changes) {
+            applySetting(settings, change);
+        }
+        const WhatIf whatIf = replayTrace(trace, settings, parseAlignMasks(maskTexts, *trace), progress);
+        return Answer{.headline = whatIf.replayed.title,
+                      .reason = whatIfConclusion(whatIf),
+                      .table = whatIfTable(whatIf),
+                      .notes = whatIf.replayed.notes,
+                      .text = whatIfText(whatIf),
+                      .use = [session, whatIf] { playReplay(*session, whatIf); }};
+    });
+}
+
+} // namespace bouncescope

@@ -1,0 +1,129 @@
+#include "ui/session/frame_maker.h"
+
+#include "core/analysis/summary/summary.h"
+#include "ui/panels/path/path_timing.h"
+#include "ui/session/sampling.h"
+
+#include <algorithm>
+#include <chrono>
+
+namespace bouncescope {
+namespace {
+
+constexpr std::chrono::milliseconds workPerFrame{25};
+constexpr std::uint64_t medianSamplesPlaying = 2'000;
+constexpr std::uint64_t medianSamplesPaused = 100'000;
+
+} // namespace
+
+std::optional<Frame> FrameMaker::make(const FrameOrder& order, const std::function<bool()>& superseded) {
+    if (order.generation != order_.generation) {
+        sample_.reset();
+        sampleSerial_.reset();
+        selected_.reset();
+        failedMappings_.clear();
+    }
+    order_ = order;
+    main_.follow(order.source);
+    baseline_.follow(order.baseline);
+
+    std::optional<Nanoseconds> time = reach(order.time, superseded);
+    if (time && sampleSerial_ != order.sample.serial) {
+        sample_ = takeSample(*main_.run(), *time, order.sample, sample_.get());
+        sampleSerial_ = order.sample.serial;
+    }
+    if (time && order.lockedProgress && sample_) {
+        time = reach(timeAtProgress(sample_->detail, *order.lockedProgress), superseded);
+    }
+    if (!time) {
+        return std::nullopt;
+    }
+    playhead_ = *time;
+
+    Frame frame;
+    frame.run = main_.run();
+    frame.instant = frame.run->details->instantAt(playhead_);
+    frame.sample = sample_;
+    if (order.selected && (!selected_ || selected_->record.id != *order.selected)) {
+        const auto detail = frame.run->details->request(*order.selected);
+        selected_ = detail ? std::make_shared<const RequestDetail>(*detail) : nullptr;
+    }
+    frame.selected = order.selected ? selected_ : nullptr;
+    frame.statistics = statisticsOf(*frame.run, frame.instant);
+    frame.baseline = baseline_.run();
+    if (frame.baseline) {
+        frame.baselineInstant = frame.baseline->details->instantAt(std::min(playhead_, frame.baseline->end));
+    }
+    return frame;
+}
+
+bool FrameMaker::lookAhead() {
+    const bool mainMoved = main_.lookAhead(playhead_, order_.plannedEnd);
+    return baseline_.lookAhead(playhead_, order_.plannedEnd) || mainMoved;
+}
+
+std::optional<Nanoseconds> FrameMaker::reach(Nanoseconds time, const std::function<bool()>& superseded) {
+    const auto deadline = std::chrono::steady_clock::now() + workPerFrame;
+    for (Track* track : {&main_, &baseline_}) {
+        if (track->empty()) {
+            continue;
+        }
+        while (!track->advanceTo(time)) {
+            if (superseded()) {
+                return std::nullopt;
+            }
+            if (order_.mayFallShort && std::chrono::steady_clock::now() > deadline) {
+                break;
+            }
+        }
+        // B goes on after A has ended.
+        if (const auto run = track->run(); track == &main_ || run->ending == Ending::Running) {
+            time = std::min(time, run->end);
+        }
+    }
+    return time;
+}
+
+SpanStatistics FrameMaker::statisticsOf(const Run& run, const Instant& now) {
+    using Scope = SpanStatistics::Scope;
+    SpanStatistics result;
+    result.span = {Nanoseconds{0}, now.time};
+    if (order_.range) {
+        result.scope = Scope::Selection;
+        result.span = {std::min(order_.range->from, run.end), std::min(order_.range->to, run.end)};
+    } else if (const Epoch* epoch = run.epochAt(now.time); epoch != nullptr && epoch->start.count() > 0) {
+        result.scope = Scope::SinceChange;
+        result.span.from = epoch->start;
+    }
+    PositionRange range = run.requests.between(result.span.from, result.span.to);
+    // Requests in flight at a change finish under the old settings.
+    while (result.scope == Scope::SinceChange && range.size() > 0 &&
+           run.requests.at(range.first).start() < result.span.from) {
+        ++range.first;
+    }
+    const Digest digest = run.requests.digest(range);
+    const std::uint64_t samples = order_.mayFallShort ? medianSamplesPlaying : medianSamplesPaused;
+    result.requests = range.size();
+    result.median = latencyOf(run.requests, range, samples).p50;
+    result.medianIsSampled = range.size() > samples;
+    result.copied = digest.copiedIn + digest.copiedOut;
+    result.useful = digest.useful;
+    result.failedMappings = order_.range ? failedMappingsAt(run, result.span.to) : now.totals.failedMappings;
+    if (result.failedMappings > 0 && result.span.from.count() > 0) {
+        result.failedMappings -= failedMappingsAt(run, result.span.from - Nanoseconds{1});
+    }
+    return result;
+}
+
+std::uint64_t FrameMaker::failedMappingsAt(const Run& run, Nanoseconds time) {
+    constexpr std::size_t mostRemembered = 16;
+    if (!failedMappings_.contains(time)) {
+        if (failedMappings_.size() == mostRemembered) {
+            failedMappings_.clear();
+        }
+        failedMappings_[time] = run.details->instantAt(time).totals.failedMappings;
+    }
+    return failedMappings_[time];
+}
+
+} // namespace bouncescope

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "ui/session/frame_maker.h"
+
+#include <condition_variable>
+#include <mutex>
+#include <thread>
+
+namespace bouncescope {
+
+/// The thread that makes frames. It answers the newest order, works ahead, and then sleeps.
+class FrameWorker {
+public:
+    /// `announce` is called on the worker's thread whenever there is a frame to take.
+    explicit FrameWorker(std::function<void()> announce);
+    ~FrameWorker();
+    FrameWorker(const FrameWorker&) = delete;
+    FrameWorker& operator=(const FrameWorker&) = delete;
+
+    void post(FrameOrder order);
+    /// The newest frame, once; null if there is none.
+    std::shared_ptr<const Frame> take();
+    /// Blocks until the worker sleeps. Only for tests and headless exports.
+    void waitUntilIdle();
+
+private:
+    void work();
+    void serve(FrameOrder order);
+    void publish(Frame frame, const FrameOrder& order);
+    bool superseded();
+
+    std::function<void()> announce_;
+    FrameMaker maker_;
+    std::mutex mutex_;
+    std::condition_variable changed_;
+    std::optional<FrameOrder> waiting_;
+    std::shared_ptr<const Frame> made_;
+    bool busy_ = false;
+    bool stopping_ = false;
+    std::thread thread_;
+};
+
+} // namespace bouncescope

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "ui/session/frame.h"
+
+namespace bouncescope {
+
+/// Takes a request for the data path. It re-simulates, so it belongs on the worker. If the choice
+/// names no request, as at either end of a run, the nearest one is taken; null if there is none.
+std::shared_ptr<const SampledRequest> takeSample(const Run& run, Nanoseconds time, const SampleChoice& choice,
+                                                 const SampledRequest* previous);
+
+} // namespace bouncescope
