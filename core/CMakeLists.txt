@@ -1,5 +1,6 @@
 add_library(bouncescope_core STATIC)
 bouncescope_sources(bouncescope_core .)
+bouncescope_precompile(bouncescope_core)
 target_link_libraries(bouncescope_core
     PUBLIC fmt::fmt nlohmann_json::nlohmann_json Threads::Threads
     PRIVATE tomlplusplus::tomlplusplus ZLIB::ZLIB PkgConfig::MD4C)
@@ -9,7 +10,7 @@ pkg_check_modules(TRACECMD REQUIRED libtracecmd libtraceevent libtracefs)
 # Only the trace.dat decoder sees these headers, which are C and not clean under our warnings.
 list(TRANSFORM TRACECMD_INCLUDE_DIRS PREPEND "-isystem" OUTPUT_VARIABLE tracecmd_includes)
 set_source_files_properties(sources/trace/dat_decoder.cpp PROPERTIES
-    COMPILE_OPTIONS "${tracecmd_includes}" SKIP_UNITY_BUILD_INCLUSION ON)
+    COMPILE_OPTIONS "${tracecmd_includes}" SKIP_UNITY_BUILD_INCLUSION ON SKIP_PRECOMPILE_HEADERS ON)
 target_link_libraries(bouncescope_core PRIVATE ${TRACECMD_LINK_LIBRARIES})
 
 # core cannot read a .qrc, so its data files become byte arrays.

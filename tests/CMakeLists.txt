@@ -12,6 +12,7 @@ target_compile_definitions(bouncescope_test_support PRIVATE
 function(bouncescope_test_program layer library)
     add_executable(${layer}_tests)
     bouncescope_sources(${layer}_tests ${layer})
+    bouncescope_precompile(${layer}_tests <QTest> <QFloat16> <QApplication> <nlohmann/json.hpp>)
     set_target_properties(${layer}_tests PROPERTIES AUTOMOC ON)
     target_link_libraries(${layer}_tests PRIVATE bouncescope_test_support ${library})
     file(GLOB_RECURSE suites CONFIGURE_DEPENDS "${layer}/*_test.cpp")

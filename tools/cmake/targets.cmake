@@ -26,3 +26,10 @@ function(bouncescope_sources target)
     # g++ 12 sees an overlap in every "text" + std::string (its bug 105651).
     target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
 endfunction()
+
+# Precompiles the headers that most units of a target read.
+function(bouncescope_precompile target)
+    target_precompile_headers(${target} PRIVATE
+        <algorithm> <array> <chrono> <cmath> <filesystem> <functional> <map> <memory> <optional> <span>
+        <string> <variant> <vector> <fmt/format.h> <fmt/ranges.h> ${ARGN})
+endfunction()
