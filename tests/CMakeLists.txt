@@ -28,3 +28,10 @@ bouncescope_test_program(ui bouncescope_ui)
 bouncescope_test_program(app bouncescope_core)
 add_dependencies(app_tests bouncescope)
 add_dependencies(ui_tests bouncescope)
+
+# Each GROUP.cases is the test golden.GROUP.
+file(GLOB groups CONFIGURE_DEPENDS app/golden/*.cases)
+foreach(cases IN LISTS groups)
+    cmake_path(GET cases STEM group)
+    add_test(NAME golden.${group} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/app/golden/check" $<TARGET_FILE:bouncescope> ${group})
+endforeach()
