@@ -5,7 +5,7 @@
 #include "core/sources/sim/recorder.h"
 #include "core/sources/trace/trace_file.h"
 #include "core/sources/trace/trace_run.h"
-#include "ui/features/export/embedded_scenario.h"
+#include "ui/session/embedded_scenario.h"
 
 #include <algorithm>
 #include <filesystem>

@@ -2,6 +2,7 @@
 
 #include "ui/features/compare/compare_feature.h"
 #include "ui/features/diagnose/diagnose_feature.h"
+#include "ui/features/export/export_feature.h"
 #include "ui/features/handout/handout_feature.h"
 #include "ui/features/help/help_feature.h"
 #include "ui/features/lessons/lessons_feature.h"
@@ -11,6 +12,7 @@
 namespace bouncescope {
 
 void installFeatures(MainWindow& window) {
+    installExport(window);
     new CompareFeature(window);
     installSweeps(window);
     // Before other openers: it also takes a built-in name, which is no file.

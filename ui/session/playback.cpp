@@ -1,6 +1,6 @@
 #include "ui/session/playback.h"
 
-#include "ui/panels/path/path_timing.h"
+#include "ui/session/path_timing.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "ui/session/sampling.h"
 
-#include "ui/panels/path/path_timing.h"
+#include "ui/session/path_timing.h"
 
 #include <algorithm>
 

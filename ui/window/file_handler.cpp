@@ -3,9 +3,8 @@
 #include "core/base/output_file.h"
 #include "core/run/scenario/scenario_file.h"
 #include "core/sources/trace/trace_file.h"
-#include "ui/features/export/embedded_scenario.h"
-#include "ui/features/export/export_dialog.h"
 #include "ui/kit/widgets/notice_bar.h"
+#include "ui/session/embedded_scenario.h"
 
 #include <QFileDialog>
 #include <QFileInfo>
@@ -105,28 +104,6 @@ bool FileHandler::saveAs() {
     dialog.setDefaultSuffix("toml");
     dialog.selectFile(session_.experiment.path().isEmpty() ? "experiment.toml" : session_.experiment.path());
     return dialog.exec() == QDialog::Accepted && saveTo(dialog.selectedFiles().front());
-}
-
-void FileHandler::exportFigure(std::string_view figure) {
-    const auto& frame = session_.playback.frame();
-    if (!frame) {
-        return;
-    }
-    session_.playback.pause();
-    FigureSource source;
-    source.run = frame->run;
-    source.baseline = frame->baseline;
-    source.playhead = frame->time();
-    source.request = session_.selection.request();
-    if (const auto range = session_.selection.range()) {
-        source.range = {range->from, range->to};
-    }
-    if (session_.experiment.scenario() == nullptr) {
-        source.tracePath = session_.experiment.path().toStdString();
-    }
-    auto* dialog = new ExportDialog(std::move(source), figure, &window_);
-    connect(dialog, &ExportDialog::saved, this, &FileHandler::saved);
-    dialog->open();
 }
 
 bool FileHandler::confirmClose() {

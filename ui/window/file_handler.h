@@ -42,9 +42,6 @@ public:
     bool saveAs();
     bool confirmClose();
 
-    /// Opens the export dialog on this figure, for the instant at the playhead.
-    void exportFigure(std::string_view figure);
-
 signals:
     void saved(const QString& path);
 

@@ -1,6 +1,5 @@
 #include "ui/window/main_window.h"
 
-#include "ui/panels/charts/charts_panel.h"
 #include "ui/window/focus_order.h"
 
 #include <QDragEnterEvent>
@@ -31,7 +30,7 @@ MainWindow::MainWindow()
     setFocus();
     addBars();
     controls_->addButton(actions_.add(WindowActions::Menu::File, "export", tr("&Export…"), {"Ctrl+E"},
-                                      [this] { files_.exportFigure(panels_.charts().currentChart()); }));
+                                      [this] { emit exportRequested(); }));
     controls_->addButton(actions_.action("compare"));
     resize(1440, 900);
     layout_.reset();

@@ -29,6 +29,9 @@ public:
     [[nodiscard]] StatusLine& statusLine() { return *status_; }
     [[nodiscard]] NoticeBar& notices() { return *notices_; }
 
+signals:
+    void exportRequested();
+
 protected:
     bool event(QEvent* event) override;
     bool eventFilter(QObject* watched, QEvent* event) override;

@@ -5,8 +5,8 @@
 #include "core/sources/sim/recorder.h"
 #include "tests/support/made_run.h"
 #include "tests/support/suite.h"
-#include "ui/features/export/embedded_scenario.h"
 #include "ui/features/export/export_dialog.h"
+#include "ui/session/embedded_scenario.h"
 
 #include <QClipboard>
 #include <QComboBox>

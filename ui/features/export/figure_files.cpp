@@ -3,7 +3,7 @@
 #include "core/base/output_file.h"
 #include "core/output/files/csv_tables.h"
 #include "core/output/files/markup.h"
-#include "ui/features/export/embedded_scenario.h"
+#include "ui/session/embedded_scenario.h"
 
 #include <QBuffer>
 #include <QPageSize>

@@ -2,7 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/output/text/glossary.h"
-#include "ui/features/help/glossary_dialog.h"
+#include "ui/kit/glossary/glossary_dialog.h"
 #include "ui/kit/widgets/panel_dock.h"
 
 #include <QToolTip>

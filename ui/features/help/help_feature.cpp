@@ -2,8 +2,8 @@
 
 #include "ui/features/help/about.h"
 #include "ui/features/help/context_help.h"
-#include "ui/features/help/glossary_dialog.h"
 #include "ui/features/help/shortcut_sheet.h"
+#include "ui/kit/glossary/glossary_dialog.h"
 #include "ui/kit/widgets/labels.h"
 #include "ui/window/main_window.h"
 

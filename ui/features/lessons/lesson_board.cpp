@@ -1,7 +1,7 @@
 #include "ui/features/lessons/lesson_board.h"
 
-#include "ui/features/help/glossary_links.h"
 #include "ui/features/lessons/lesson_html.h"
+#include "ui/kit/glossary/glossary_links.h"
 
 #include <QEvent>
 #include <QTextFrame>

@@ -1,7 +1,7 @@
 #include "ui/features/lessons/lesson_html.h"
 
 #include "core/output/lesson/markdown.h"
-#include "ui/features/help/glossary_links.h"
+#include "ui/kit/glossary/glossary_links.h"
 
 #include <QDesktopServices>
 #include <QRegularExpression>

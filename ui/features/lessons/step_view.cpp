@@ -1,8 +1,8 @@
 #include "ui/features/lessons/step_view.h"
 
-#include "ui/features/help/glossary_links.h"
 #include "ui/features/lessons/choice_button.h"
 #include "ui/features/lessons/lesson_html.h"
+#include "ui/kit/glossary/glossary_links.h"
 
 #include <QEvent>
 #include <QLabel>

@@ -5,7 +5,7 @@
 #include "core/base/parse.h"
 #include "core/machine/kernel/kernel_profile.h"
 #include "core/machine/platform/platform.h"
-#include "ui/features/help/glossary_labels.h"
+#include "ui/kit/glossary/glossary_labels.h"
 #include "ui/kit/theme/theme.h"
 #include "ui/kit/widgets/labels.h"
 

@@ -1,6 +1,6 @@
 #include "ui/panels/boot/verdict_card.h"
 
-#include "ui/features/help/glossary_labels.h"
+#include "ui/kit/glossary/glossary_labels.h"
 #include "ui/kit/theme/shapes.h"
 #include "ui/kit/theme/theme.h"
 #include "ui/kit/widgets/labels.h"

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/run/result/run.h"
-#include "ui/panels/path/path_timing.h"
+#include "ui/session/path_timing.h"
 
 #include <QString>
 

@@ -1,7 +1,7 @@
 #include "ui/panels/requests/inspector_panel.h"
 
 #include "core/base/format.h"
-#include "ui/features/help/glossary_labels.h"
+#include "ui/kit/glossary/glossary_labels.h"
 #include "ui/kit/theme/theme.h"
 #include "ui/kit/widgets/labels.h"
 #include "ui/panels/requests/mapping_tree.h"

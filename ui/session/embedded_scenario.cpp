@@ -1,4 +1,4 @@
-#include "ui/features/export/embedded_scenario.h"
+#include "ui/session/embedded_scenario.h"
 
 #include "core/base/error.h"
 #include "core/base/format.h"

@@ -1,4 +1,4 @@
-#include "ui/panels/path/path_timing.h"
+#include "ui/session/path_timing.h"
 
 #include <algorithm>
 #include <cmath>

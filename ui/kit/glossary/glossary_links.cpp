@@ -1,7 +1,7 @@
-#include "ui/features/help/glossary_links.h"
+#include "ui/kit/glossary/glossary_links.h"
 
 #include "core/output/text/glossary.h"
-#include "ui/features/help/glossary_dialog.h"
+#include "ui/kit/glossary/glossary_dialog.h"
 #include "ui/kit/theme/theme.h"
 
 #include <QLabel>

@@ -1,0 +1,39 @@
+#include "ui/features/export/export_feature.h"
+
+#include "ui/features/export/export_dialog.h"
+#include "ui/panels/charts/charts_panel.h"
+#include "ui/window/main_window.h"
+
+namespace bouncescope {
+namespace {
+
+void openExportDialog(MainWindow& window) {
+    Session& session = window.session();
+    const auto& frame = session.playback.frame();
+    if (!frame) {
+        return;
+    }
+    session.playback.pause();
+    FigureSource source;
+    source.run = frame->run;
+    source.baseline = frame->baseline;
+    source.playhead = frame->time();
+    source.request = session.selection.request();
+    if (const auto range = session.selection.range()) {
+        source.range = {range->from, range->to};
+    }
+    if (session.experiment.scenario() == nullptr) {
+        source.tracePath = session.experiment.path().toStdString();
+    }
+    auto* dialog = new ExportDialog(std::move(source), window.panels().charts().currentChart(), &window);
+    QObject::connect(dialog, &ExportDialog::saved, &window.files(), &FileHandler::saved);
+    dialog->open();
+}
+
+} // namespace
+
+void installExport(MainWindow& window) {
+    QObject::connect(&window, &MainWindow::exportRequested, &window, [&window] { openExportDialog(window); });
+}
+
+} // namespace bouncescope
