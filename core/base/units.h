@@ -57,6 +57,15 @@ struct Address {
     constexpr auto operator<=>(const Address&) const = default;
 };
 
+/// The addresses from `start` up to, and not including, `end`.
+struct AddressRange {
+    Address start;
+    Address end;
+
+    [[nodiscard]] constexpr Bytes size() const { return Bytes{end > start ? end.value - start.value : 0}; }
+    bool operator==(const AddressRange&) const = default;
+};
+
 constexpr std::uint64_t divideUp(std::uint64_t value, std::uint64_t unit) {
     return (value + unit - 1) / unit;
 }

@@ -157,8 +157,11 @@ private:
         if (!outcome_.hasPool()) {
             return;
         }
+        outcome_.growthRoom = {Address{} + takenAtBottom, pool.base};
         if (high && pool.size() <= memory_.high) {
             pool.base = memory_.top() - pool.size();
+            outcome_.growthRoom = pool.base > fourGiB ? AddressRange{fourGiB, pool.base}
+                                                      : AddressRange{Address{} + takenAtBottom, lowTop};
             reason("SWIOTLB_ANY lets the pool lie above 4 GiB, where a 32-bit device cannot reach it.");
         }
         reason(fmt::format("The pool has {} of 2 KiB ({}) in {}.", formatCountOf(pool.slotCount, "slot"),

@@ -57,6 +57,9 @@ struct BootOutcome {
     SearchRule searchRule = SearchRule::Aligned;
     std::uint32_t cpus = 1; ///< after nr_cpus=
     Address topOfMemory;
+    Bytes pageSize = 4_KiB;
+    /// The free memory in which CONFIG_SWIOTLB_DYNAMIC places lasting pools, downwards from its end.
+    AddressRange growthRoom;
     InitFlags flags;
 
     /// One sentence on why bouncing is forced or not.

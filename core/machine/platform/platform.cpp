@@ -18,7 +18,13 @@ Platform loadPlatform(const std::string& name) {
     const auto facts = file["platform"];
     const auto text = [&](const char* key) { return facts[key].value<std::string>().value(); };
     const auto flag = [&](const char* key) { return facts[key].value<bool>().value(); };
-    const auto bits = [&](const char* key) { return facts["dma_bits"][key].value<unsigned>().value(); };
+    std::map<std::string, PlatformDevice, std::less<>> devices;
+    for (const auto& [driver, node] : *file["devices"].as_table()) {
+        const toml::table& device = *node.as_table();
+        devices.emplace(driver.str(), PlatformDevice{device["name"].value<std::string>().value(),
+                                                     device["log_name"].value<std::string>().value(),
+                                                     device["dma_bits"].value<unsigned>().value()});
+    }
     return {.name = name,
             .title = text("title"),
             .splitFrom = parseBytes(text("split_from")),
@@ -27,9 +33,7 @@ Platform loadPlatform(const std::string& name) {
             .hasApertures = flag("apertures"),
             .virtioUsesDma = flag("virtio_uses_dma"),
             .pageSizedIounit = flag("page_sized_iounit"),
-            .ninepDmaBits = bits("ninep"),
-            .blockDmaBits = bits("block"),
-            .networkDmaBits = bits("network")};
+            .devices = std::move(devices)};
 }
 
 } // namespace

@@ -2,11 +2,19 @@
 
 #include "core/base/units.h"
 
+#include <map>
 #include <span>
 #include <string>
 #include <string_view>
 
 namespace bouncescope {
+
+/// The device that a platform gives one driver, until a scenario says otherwise.
+struct PlatformDevice {
+    std::string name;    ///< "disk"
+    std::string logName; ///< what the kernel's log puts before a message about it
+    unsigned dmaBits = 64;
+};
 
 /// A kind of machine, from the [platform] table of its file under resources/platforms.
 struct Platform {
@@ -22,9 +30,8 @@ struct Platform {
     bool virtioUsesDma = true;
     /// The 9p server moves only whole pages in a message.
     bool pageSizedIounit = false;
-    unsigned ninepDmaBits = 64;
-    unsigned blockDmaBits = 64;
-    unsigned networkDmaBits = 64;
+    /// By driver: "ninep", "block" and "network".
+    std::map<std::string, PlatformDevice, std::less<>> devices;
 };
 
 std::span<const Platform> platforms();

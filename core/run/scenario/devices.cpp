@@ -7,12 +7,12 @@ namespace bouncescope {
 DmaDevice deviceOf(const Scenario& settings, const WorkloadSpec& workload) {
     const Platform& platform = findPlatform(settings.machine.platform);
     if (workload.kind == WorkloadKind::Block) {
-        return {workload.dmaBits.value_or(platform.blockDmaBits), workload.minAlignMask};
+        return {workload.dmaBits.value_or(platform.devices.at("block").dmaBits), workload.minAlignMask};
     }
     if (workload.kind == WorkloadKind::Network) {
-        return {workload.dmaBits.value_or(platform.networkDmaBits)};
+        return {workload.dmaBits.value_or(platform.devices.at("network").dmaBits)};
     }
-    return {settings.mount.dmaBits.value_or(platform.ninepDmaBits), 0,
+    return {settings.mount.dmaBits.value_or(platform.devices.at("ninep").dmaBits), 0,
             settings.mount.accessPlatform.value_or(platform.virtioUsesDma)};
 }
 
