@@ -113,9 +113,9 @@ private:
 
 void writeTraceEvents(OutputFile& file, const Run& run, TimeSpan span, const Progress& progress) {
     const PositionRange range = run.requests.between(span.from, span.to);
-    if (range.size() > mostTracedRequests) {
+    if (range.size() > mostExportedRequests) {
         throw InputError(fmt::format("a JSON trace holds at most {} requests; choose a shorter range",
-                                     formatCount(mostTracedRequests)));
+                                     formatCount(mostExportedRequests)));
     }
     if (range.first == run.requests.held().first && range.first > 0) {
         span.from = run.requests.at(range.first).end;

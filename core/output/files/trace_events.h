@@ -6,7 +6,7 @@
 
 namespace bouncescope {
 
-inline constexpr std::uint64_t mostTracedRequests = 2'000'000;
+inline constexpr std::uint64_t mostExportedRequests = 2'000'000;
 /// Beyond this many requests their phases are only arguments, not slices of their own.
 inline constexpr std::uint64_t mostRequestsWithPhaseSlices = 50'000;
 
