@@ -7,6 +7,7 @@
 #include "core/run/scenario/settings.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

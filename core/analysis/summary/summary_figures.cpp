@@ -5,6 +5,7 @@
 #include "core/base/text.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace bouncescope {
 namespace {

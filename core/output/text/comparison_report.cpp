@@ -4,6 +4,7 @@
 #include "core/output/text/run_json.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

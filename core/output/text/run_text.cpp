@@ -5,6 +5,7 @@
 #include "core/output/text/text_table.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace bouncescope {
 namespace {

@@ -5,6 +5,7 @@
 #include "core/machine/boot/command_line.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace bouncescope {
 namespace {

@@ -7,6 +7,7 @@
 #include "core/sources/trace/trace_run.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace bouncescope {
 namespace {

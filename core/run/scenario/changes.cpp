@@ -5,6 +5,7 @@
 #include "core/run/scenario/setting_value.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -1,6 +1,7 @@
 #include "core/sources/ops/replay.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <unordered_map>
 

@@ -10,6 +10,7 @@
 #include "core/sources/trace/traced_machine.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

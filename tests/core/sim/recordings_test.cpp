@@ -6,6 +6,7 @@
 #include "tests/support/table.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <regex>
 

@@ -12,6 +12,7 @@
 #include <QVBoxLayout>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace bouncescope {
 

@@ -8,6 +8,7 @@
 #include <QPainter>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

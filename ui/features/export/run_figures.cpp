@@ -11,6 +11,7 @@
 #include "ui/panels/pool/slot_painter.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
