@@ -1,16 +1,19 @@
 add_library(bouncescope_core STATIC)
-bouncescope_sources(bouncescope_core .)
-bouncescope_precompile(bouncescope_core)
+bouncescope_target(bouncescope_core)
+bouncescope_unit(bouncescope_core model FOLDERS base machine run)
+bouncescope_unit(bouncescope_core sources FOLDERS sources WITHOUT /dat_decoder.cpp$)
+bouncescope_unit(bouncescope_core analysis FOLDERS analysis output/chart output/files)
+bouncescope_unit(bouncescope_core reports COLD FOLDERS output WITHOUT /core/output/chart/ /core/output/files/)
 target_link_libraries(bouncescope_core
     PUBLIC fmt::fmt nlohmann_json::nlohmann_json Threads::Threads
     PRIVATE tomlplusplus::tomlplusplus ZLIB::ZLIB PkgConfig::MD4C)
 
-find_package(PkgConfig REQUIRED)
 pkg_check_modules(TRACECMD REQUIRED libtracecmd libtraceevent libtracefs)
 # Only the trace.dat decoder sees these headers, which are C and not clean under our warnings.
 list(TRANSFORM TRACECMD_INCLUDE_DIRS PREPEND "-isystem" OUTPUT_VARIABLE tracecmd_includes)
+target_sources(bouncescope_core PRIVATE sources/trace/dat_decoder.cpp)
 set_source_files_properties(sources/trace/dat_decoder.cpp PROPERTIES
-    COMPILE_OPTIONS "${tracecmd_includes}" SKIP_UNITY_BUILD_INCLUSION ON SKIP_PRECOMPILE_HEADERS ON)
+    COMPILE_OPTIONS "${tracecmd_includes}" SKIP_PRECOMPILE_HEADERS ON)
 target_link_libraries(bouncescope_core PRIVATE ${TRACECMD_LINK_LIBRARIES})
 
 # core cannot read a .qrc, so its data files become byte arrays.
@@ -24,5 +27,4 @@ add_custom_command(OUTPUT "${table}"
     DEPENDS ${embedded_paths} "${PROJECT_SOURCE_DIR}/tools/cmake/embed.cmake"
     VERBATIM)
 target_sources(bouncescope_core PRIVATE "${table}")
-target_include_directories(bouncescope_core PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/generated")
 target_compile_options(bouncescope_core PRIVATE -Wno-overlength-strings)

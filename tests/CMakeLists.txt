@@ -2,7 +2,8 @@ find_package(Qt6 REQUIRED COMPONENTS Test)
 find_package(rapidcheck REQUIRED)
 
 add_library(bouncescope_test_support OBJECT)
-bouncescope_sources(bouncescope_test_support support)
+bouncescope_target(bouncescope_test_support)
+bouncescope_unit(bouncescope_test_support support COLD FOLDERS support)
 target_link_libraries(bouncescope_test_support PUBLIC bouncescope_core Qt6::Test Qt6::Widgets rapidcheck)
 target_compile_definitions(bouncescope_test_support PRIVATE
     BOUNCESCOPE_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
@@ -11,13 +12,14 @@ target_compile_definitions(bouncescope_test_support PRIVATE
 # One program a layer. Each NAME_test.cpp registers a suite, which is the CTest test LAYER.NAME.
 function(bouncescope_test_program layer library)
     add_executable(${layer}_tests)
-    bouncescope_sources(${layer}_tests ${layer})
-    bouncescope_precompile(${layer}_tests <QTest> <QFloat16> <QApplication> <nlohmann/json.hpp>)
-    set_target_properties(${layer}_tests PROPERTIES AUTOMOC ON)
+    bouncescope_target(${layer}_tests PRECOMPILE <QTest> <QFloat16> <QApplication> <nlohmann/json.hpp>)
+    bouncescope_unit(${layer}_tests ${layer}_tests COLD FOLDERS ${layer})
+    target_include_directories(${layer}_tests PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/generated/${layer}")
     target_link_libraries(${layer}_tests PRIVATE bouncescope_test_support ${library})
     file(GLOB_RECURSE suites CONFIGURE_DEPENDS "${layer}/*_test.cpp")
     foreach(suite IN LISTS suites)
         string(REGEX REPLACE ".*/(.*)_test.cpp" "\\1" name "${suite}")
+        bouncescope_moc(${layer}_tests "${suite}" ${layer}/${name}_test.moc)
         add_test(NAME ${layer}.${name} COMMAND ${layer}_tests ${name})
         set_tests_properties(${layer}.${name} PROPERTIES TIMEOUT 900)
     endforeach()

@@ -1,7 +1,8 @@
 find_package(benchmark REQUIRED)
 
 add_executable(bouncescope_bench EXCLUDE_FROM_ALL)
-bouncescope_sources(bouncescope_bench .)
+bouncescope_target(bouncescope_bench)
+bouncescope_unit(bouncescope_bench bench FOLDERS "${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(bouncescope_bench PRIVATE bouncescope_ui benchmark::benchmark)
 target_compile_definitions(bouncescope_bench PRIVATE
     BOUNCESCOPE_RECORD="${PROJECT_SOURCE_DIR}/tools/record"
