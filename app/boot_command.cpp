@@ -1,5 +1,4 @@
 #include "app/command.h"
-#include "app/output.h"
 #include "app/scenario_options.h"
 #include "core/output/text/run_json.h"
 #include "core/output/text/run_text.h"
@@ -14,13 +13,13 @@ struct BootArguments {
     bool json = false;
 };
 
-int showBoot(const BootArguments& arguments) {
+int showBoot(const BootArguments& arguments, Job& job) {
     const Scenario settings = settingsAt(arguments.options.load(arguments.scenario), Nanoseconds{0});
     const BootOutcome outcome = boot(settings.machine, settings.init);
     if (arguments.json) {
-        printJson(toJson(outcome));
+        job.printJson(toJson(outcome));
     } else {
-        printResult(bootText(settings, outcome));
+        job.print(bootText(settings, outcome));
     }
     return 0;
 }
@@ -30,7 +29,7 @@ CommandAction defineBoot(CLI::App& command) {
     command.add_option("SCENARIO", arguments->scenario, "Without one: 6.12 on qemu, with 1 CPU and 2 GiB");
     command.add_flag("--json", arguments->json, "Print the result as JSON");
     arguments->options.addTo(command);
-    return [arguments] { return showBoot(*arguments); };
+    return [arguments](Job& job) { return showBoot(*arguments, job); };
 }
 
 const bool bootRegistered =

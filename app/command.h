@@ -1,5 +1,7 @@
 #pragma once
 
+#include "app/job.h"
+
 #include <CLI/CLI.hpp>
 
 #include <functional>
@@ -9,7 +11,7 @@ namespace bouncescope {
 
 /// Does a command's work once its options are parsed, and returns the exit status. An InputError
 /// that escapes gives status 2, any other exception 1.
-using CommandAction = std::function<int()>;
+using CommandAction = std::function<int(Job&)>;
 
 struct Command {
     int rank = 0;          ///< its place in the help

@@ -1,9 +1,8 @@
 #include "app/command.h"
-#include "app/output.h"
 #include "app/report_output.h"
 #include "app/run_source.h"
 #include "core/base/error.h"
-#include "core/base/output_file.h"
+#include "core/base/text.h"
 #include "core/output/chart/analysis_charts.h"
 #include "core/output/text/analysis_reports.h"
 #include "core/run/scenario/settings.h"
@@ -39,20 +38,20 @@ Run variantOf(const Run& first, const ScenarioOptions& options, const std::strin
     return trace ? replayTrace(trace, settings, {}, progress).replayed : simulate(settings, progress);
 }
 
-Comparison loadComparison(const CompareArguments& arguments) {
-    if (const std::size_t count = arguments.sources.size() + arguments.variants.size();
-        count < 2 || count > mostComparedRuns) {
+Comparison loadComparison(const CompareArguments& arguments, const Progress& progress) {
+    const std::size_t count = arguments.sources.size() + arguments.variants.size();
+    if (count < 2 || count > mostComparedRuns) {
         throw InputError("compare takes 2 to " + std::to_string(mostComparedRuns) +
                          " runs: name a second scenario, or add --vs KEY=VALUE");
     }
-    ConsoleProgress progress("simulating");
     std::vector<Run> runs;
-    runs.reserve(arguments.sources.size() + arguments.variants.size());
+    runs.reserve(count);
     for (const std::string& source : arguments.sources) {
-        runs.push_back(loadRun(source, arguments.options, progress.callback()));
+        runs.push_back(loadRun(source, arguments.options, progressOfPart(progress, runs.size(), count)));
     }
     for (const std::string& variant : arguments.variants) {
-        runs.push_back(variantOf(runs.front(), arguments.options, variant, progress.callback()));
+        runs.push_back(variantOf(runs.front(), arguments.options, variant,
+                                 progressOfPart(progress, runs.size(), count)));
     }
     return compareRuns(std::move(runs));
 }
@@ -70,20 +69,18 @@ Chart chosenChart(const Comparison& comparison, const std::string& name) {
     return chart;
 }
 
-int runComparison(const CompareArguments& arguments) {
+int runComparison(const CompareArguments& arguments, Job& job) {
     checkChartOrText(arguments.figure);
-    for (const std::string& source : arguments.sources) {
-        checkSideOutput("-o", arguments.figure.output(), source, false);
-    }
-    const Comparison comparison = loadComparison(arguments);
+    OutputFile* const output = job.output("--output");
+    const Comparison comparison = loadComparison(arguments, job.step("simulating"));
     const std::string text = comparisonText(comparison);
     if (wantsText(arguments.figure)) {
-        writeFile(arguments.figure.output(), text);
-    } else if (!arguments.figure.output().empty()) {
-        arguments.figure.write(chosenChart(comparison, arguments.chart),
+        output->write(printable(text));
+    } else if (output != nullptr) {
+        arguments.figure.write(chosenChart(comparison, arguments.chart), *output,
                                comparison.runs.front().run.scenario);
     }
-    arguments.json ? printJson(toJson(comparison)) : printResult(text);
+    arguments.json ? job.printJson(toJson(comparison)) : job.print(text);
     return 0;
 }
 
@@ -105,7 +102,7 @@ CommandAction defineCompare(CLI::App& command) {
     command.add_flag("--json", arguments->json, "Print the result as JSON");
     arguments->figure.addTo(command, "Also write a .png, .svg, .pdf or .csv chart, or .txt for a mail");
     arguments->options.addTo(command);
-    return [arguments] { return runComparison(*arguments); };
+    return [arguments](Job& job) { return runComparison(*arguments, job); };
 }
 
 const bool compareRegistered =

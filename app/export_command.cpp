@@ -1,7 +1,7 @@
 #include "app/command.h"
 #include "app/figure_options.h"
-#include "app/output.h"
 #include "app/run_source.h"
+#include "app/terminal.h"
 #include "core/base/error.h"
 #include "core/base/format.h"
 #include "core/base/parse.h"
@@ -80,27 +80,29 @@ void loadExportedRuns(const ExportOptions& options, FigureSource& source, const 
     }
 }
 
-int runExport(const ExportOptions& options) {
-    RunExport request = requestedExport(options);
-    {
-        ConsoleProgress simulating("Simulating");
-        loadExportedRuns(options, request.source, simulating.callback());
-    }
-    const auto application = startOffscreen();
-    ConsoleProgress exporting("Exporting");
-    prepareExport(request)([&, console = exporting.callback(), printed = -1](double fraction) mutable {
-        if (const int percent = static_cast<int>(fraction * 100);
-            options.printsProgress && percent > printed) {
+Progress printingPercentages(Progress shown) {
+    return [shown = std::move(shown), printed = -1](const WorkDone& done) mutable {
+        if (const int percent = static_cast<int>(done.fraction * 100); percent > printed) {
             printed = percent;
-            printResult(std::to_string(percent) + '\n');
+            printText(std::to_string(percent) + '\n');
         }
-        return console(fraction);
-    });
-    spdlog::info("wrote {}", request.file.string());
+        return !shown || shown(done);
+    };
+}
+
+int runExport(const ExportOptions& options, Job& job) {
+    RunExport request = requestedExport(options);
+    OutputFile& output = job.outputs().add(request.file);
+    loadExportedRuns(options, request.source, job.step("simulating"));
+    const auto application = startOffscreen();
+    const Progress progress = options.printsProgress ? printingPercentages(job.writing()) : job.writing();
+    prepareExport(request)(output, progress);
+    output.flush();
+    reportProgress(progress, 1);
     if (options.json) {
-        printJson({{"file", request.file.string()},
-                   {"chart", request.figure},
-                   {"basis", nameOf(request.source.run->basis)}});
+        job.printJson({{"file", request.file.string()},
+                       {"chart", request.figure},
+                       {"basis", nameOf(request.source.run->basis)}});
     }
     return 0;
 }
@@ -130,7 +132,7 @@ CommandAction defineExport(CLI::App& command) {
     command.add_flag("--progress", options->printsProgress, "Print each percentage done, one to a line")
         ->excludes(json);
     options->scenario.addTo(command);
-    return [options] { return runExport(*options); };
+    return [options](Job& job) { return runExport(*options, job); };
 }
 
 const bool exportRegistered = registerCommand(

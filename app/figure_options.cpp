@@ -56,9 +56,9 @@ FigureStyle FigureOptions::style() const {
     return chosen;
 }
 
-void FigureOptions::write(Chart chart, std::shared_ptr<const Scenario> embedded) const {
+void FigureOptions::write(Chart chart, OutputFile& file, std::shared_ptr<const Scenario> embedded) const {
     const auto application = startOffscreen();
-    writeChart(std::move(chart), output_, style(), std::move(embedded));
+    writeChart(std::move(chart), file, style(), std::move(embedded));
 }
 
 std::shared_ptr<QApplication> startOffscreen() {

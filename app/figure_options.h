@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/output_file.h"
 #include "ui/features/export/figure.h"
 
 #include <CLI/CLI.hpp>
@@ -18,8 +19,8 @@ public:
     [[nodiscard]] const std::string& output() const { return output_; }
     /// Throws InputError, so call it before any long work.
     [[nodiscard]] FigureStyle style() const;
-    /// To `output()`, as one of `chartFormats`. It needs no display and no running Qt.
-    void write(Chart chart, std::shared_ptr<const Scenario> embedded = nullptr) const;
+    /// As one of `chartFormats`. It needs no display and no running Qt.
+    void write(Chart chart, OutputFile& file, std::shared_ptr<const Scenario> embedded = nullptr) const;
 
 private:
     std::string output_;

@@ -1,6 +1,5 @@
 #include "app/command.h"
 #include "app/figure_options.h"
-#include "app/output.h"
 #include "core/base/error.h"
 #include "core/output/lesson/lesson_file.h"
 #include "core/output/lesson/lesson_report.h"
@@ -24,7 +23,7 @@ struct LessonArguments {
     bool json = false;
 };
 
-int listLessons(const LessonArguments& arguments) {
+int listLessons(const LessonArguments& arguments, Job& job) {
     if (arguments.check || arguments.seed || arguments.output) {
         throw InputError("name a lesson; 'bouncescope lesson' alone lists them");
     }
@@ -38,7 +37,7 @@ int listLessons(const LessonArguments& arguments) {
                         {"summary", lesson.summary},
                         {"steps", lesson.steps.size()}});
     }
-    arguments.json ? printJson({{"lessons", json}}) : printResult(textTable(rows, 3));
+    arguments.json ? job.printJson({{"lessons", json}}) : job.print(textTable(rows, 3));
     return EXIT_SUCCESS;
 }
 
@@ -51,31 +50,33 @@ std::optional<std::uint64_t> lessonSeed(const LessonArguments& arguments) {
     return holder.seed;
 }
 
-void exportLesson(const ResolvedLesson& lesson, const LessonArguments& arguments, const Progress& progress) {
+void exportLesson(const ResolvedLesson& lesson, const HandoutFiles& files, const LessonArguments& arguments,
+                  Job& job) {
     const auto application = startOffscreen();
+    files.write(lesson, job.writing());
     nlohmann::ordered_json json = toJson(lesson);
-    for (const auto& file : writeHandout(lesson, *arguments.output, arguments.worksheet, progress)) {
-        spdlog::info("wrote {}", file.string());
+    for (const auto& file : files.names()) {
         json["files"].push_back(file.string());
     }
     if (arguments.json) {
-        printJson(json);
+        job.printJson(json);
     }
 }
 
-int runLesson(const LessonArguments& arguments) {
+int runLesson(const LessonArguments& arguments, Job& job) {
+    std::optional<HandoutFiles> files;
     if (arguments.output) {
-        exportFormatOf(*arguments.output, handoutFormats);
+        files.emplace(job.outputs(), *arguments.output, arguments.worksheet);
     }
-    const Lesson written = loadLesson(arguments.lesson);
-    ConsoleProgress progress("simulating");
-    const ResolvedLesson lesson = resolveLesson(written, lessonSeed(arguments), progress.callback());
-    if (arguments.output) {
-        exportLesson(lesson, arguments, progress.callback());
+    const Progress progress = job.step("simulating");
+    const ResolvedLesson lesson =
+        resolveLesson(loadLesson(arguments.lesson), lessonSeed(arguments), progress);
+    if (files) {
+        exportLesson(lesson, *files, arguments, job);
     } else if (arguments.json) {
-        printJson(toJson(lesson));
+        job.printJson(toJson(lesson));
     } else {
-        printResult(arguments.check ? lessonCheckText(lesson) : lessonText(lesson));
+        job.print(arguments.check ? lessonCheckText(lesson) : lessonText(lesson));
     }
     const std::vector<std::string> falseClaims = lesson.falseClaims();
     for (const std::string& message : falseClaims) {
@@ -101,7 +102,9 @@ CommandAction defineLesson(CLI::App& command) {
                   "Leave room for the answers, and write them to a second file")
         ->needs(output);
     command.add_flag("--json", arguments->json, "Print the result as JSON");
-    return [arguments] { return (arguments->lesson.empty() ? listLessons : runLesson)(*arguments); };
+    return [arguments](Job& job) {
+        return (arguments->lesson.empty() ? listLessons : runLesson)(*arguments, job);
+    };
 }
 
 const bool lessonRegistered =

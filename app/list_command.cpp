@@ -1,5 +1,4 @@
 #include "app/command.h"
-#include "app/output.h"
 #include "core/output/text/settings_reference.h"
 #include "core/output/text/text_table.h"
 #include "core/run/scenario/scenario_file.h"
@@ -14,7 +13,7 @@ struct ListArguments {
     bool json = false;
 };
 
-void listScenarios(bool asJson) {
+void listScenarios(bool asJson, Job& job) {
     TextRows rows;
     auto json = nlohmann::ordered_json::array();
     for (const std::string& name : builtInScenarioNames()) {
@@ -25,24 +24,24 @@ void listScenarios(bool asJson) {
     for (const std::string& name : builtInTraceNames()) {
         rows.push_back({name, "A real kernel's trace (measured), for 'trace' and the window"});
     }
-    asJson ? printJson({{"scenarios", json}, {"traces", builtInTraceNames()}})
-           : printResult(textTable(rows, 2));
+    asJson ? job.printJson({{"scenarios", json}, {"traces", builtInTraceNames()}})
+           : job.print(textTable(rows, 2));
 }
 
-void listSettingKeys(bool asJson) {
+void listSettingKeys(bool asJson, Job& job) {
     auto json = nlohmann::ordered_json::array();
     for (const Setting& setting : allSettings()) {
         json.push_back({{"key", setting.key}, {"values", describeValues(setting)}, {"help", setting.help}});
     }
-    asJson ? printJson({{"settings", json}}) : printResult(settingsReference());
+    asJson ? job.printJson({{"settings", json}}) : job.print(settingsReference());
 }
 
 CommandAction defineList(CLI::App& command) {
     auto arguments = std::make_shared<ListArguments>();
     command.add_flag("--settings", arguments->settings, "List every setting and cost constant instead");
     command.add_flag("--json", arguments->json, "Print the result as JSON");
-    return [arguments] {
-        (arguments->settings ? listSettingKeys : listScenarios)(arguments->json);
+    return [arguments](Job& job) {
+        (arguments->settings ? listSettingKeys : listScenarios)(arguments->json, job);
         return 0;
     };
 }

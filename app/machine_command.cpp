@@ -1,7 +1,6 @@
 #include "app/command.h"
 #include "app/scenario_options.h"
 #include "core/analysis/diagnosis/this_machine.h"
-#include "core/base/output_file.h"
 #include "core/run/scenario/scenario_file.h"
 
 namespace bouncescope {
@@ -9,25 +8,24 @@ namespace {
 
 struct MachineArguments {
     std::string root = "/";
-    std::string output = "-";
     ScenarioOptions options;
 };
 
-int writeMachine(const MachineArguments& arguments) {
+int writeMachine(const MachineArguments& arguments, Job& job) {
+    OutputFile* const output = job.output("--output");
     Scenario scenario = scenarioOfMachine(arguments.root);
     arguments.options.applyTo(scenario);
-    writeFile(arguments.output, toToml(scenario));
+    output != nullptr ? output->write(toToml(scenario)) : job.print(toToml(scenario));
     return 0;
 }
 
 CommandAction defineMachine(CLI::App& command) {
     auto arguments = std::make_shared<MachineArguments>();
-    command.add_option("-o,--output", arguments->output, "Save the scenario instead of printing it")
-        ->type_name("FILE");
+    addOutputOption(command, "-o,--output", "Save the scenario instead of printing it");
     command.add_option("--root", arguments->root, "Read FOLDER/proc, such as a copy from another machine")
         ->type_name("FOLDER");
     arguments->options.addTo(command);
-    return [arguments] { return writeMachine(*arguments); };
+    return [arguments](Job& job) { return writeMachine(*arguments, job); };
 }
 
 const bool machineRegistered = registerCommand(

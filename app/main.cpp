@@ -1,11 +1,11 @@
 #include "app/command.h"
-#include "app/output.h"
+#include "app/interrupt_watch.h"
+#include "app/terminal.h"
 #include "core/base/error.h"
+#include "core/sources/trace/dat_helper.h"
 
-#include <spdlog/sinks/stdout_color_sinks.h>
 #include <spdlog/spdlog.h>
 
-#include <csignal>
 #include <map>
 #include <sstream>
 
@@ -16,17 +16,24 @@ using namespace bouncescope;
 constexpr int couldNotFinish = 1;
 constexpr int badInput = 2;
 
-void setUpLogging() {
-    spdlog::set_default_logger(spdlog::stderr_color_mt("bouncescope"));
-    spdlog::set_pattern("bouncescope: %^%l%$: %v");
-    spdlog::set_level(spdlog::level::warn);
-}
-
 void addVerbosity(CLI::App& command) {
     command.add_flag_function(
         "-v,--verbose",
         [](std::int64_t count) { spdlog::set_level(count > 1 ? spdlog::level::debug : spdlog::level::info); },
         "Log to standard error; twice for more");
+}
+
+/// Until the commit, a failure or Ctrl+C changes no file. So the exit status tells which files are there.
+int runSubcommand(const CLI::App& command, const CommandAction& action) {
+    std::optional<InterruptWatch> interrupts(std::in_place);
+    Job job(command);
+    const int status = action(job);
+    job.finish();
+    interrupts.reset();
+    for (const std::filesystem::path& file : job.outputs().commit()) {
+        spdlog::info("wrote {}", file.string());
+    }
+    return status;
 }
 
 int dispatch(int argc, char** argv) {
@@ -47,13 +54,14 @@ int dispatch(int argc, char** argv) {
     } catch (const CLI::Success& request) {
         std::ostringstream text;
         const int status = program.exit(request, text);
-        printResult(text.str());
+        printText(text.str());
         return status;
     } catch (const CLI::ParseError& error) {
         throw InputError(std::string(error.what()) + "; see --help");
     }
     if (program.get_subcommands().empty()) {
-        return actions.at(&program)();
+        Job job(program);
+        return actions.at(&program)(job);
     }
     // The window's options would be dropped without a word.
     for (const CLI::Option* option : program.get_options()) {
@@ -61,17 +69,16 @@ int dispatch(int argc, char** argv) {
             throw InputError(option->get_name() + " must come after the subcommand; see --help");
         }
     }
-    return actions.at(program.get_subcommands().front())();
+    const CLI::App* command = program.get_subcommands().front();
+    return runSubcommand(*command, actions.at(command));
 }
 
 } // namespace
 
 int main(int argc, char** argv) {
-    // A closed pipe or a file size limit then shows as a failed write, which gets a message.
-    std::signal(SIGPIPE, SIG_IGN);
-    std::signal(SIGXFSZ, SIG_IGN);
+    actAsDatHelperIfAsked(argc, argv);
     try {
-        setUpLogging();
+        setUpStandardStreams();
         return dispatch(argc, argv);
     } catch (const InputError& error) {
         spdlog::error("{}", error.what());

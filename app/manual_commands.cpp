@@ -1,7 +1,6 @@
 #include "app/command.h"
 #include "app/manual/completion.h"
 #include "app/manual/manual.h"
-#include "app/output.h"
 #include "core/base/input_file.h"
 #include "core/base/resources.h"
 #include "core/base/text.h"
@@ -56,15 +55,15 @@ std::vector<CommandDescription> describeProgram(const CLI::App& program) {
 
 CommandAction defineManual(CLI::App& command) {
     const CLI::Option* markdown = command.add_flag("--markdown")->description("Print it as Markdown");
-    return [&command, markdown] {
+    return [&command, markdown](Job& job) {
         const auto manual = manualOf(describeProgram(*command.get_parent()));
-        printResult(markdown->count() > 0 ? manualAsMarkdown(manual)
-                                          : manualAsManPage(manual, BOUNCESCOPE_VERSION));
+        job.print(markdown->count() > 0 ? manualAsMarkdown(manual)
+                                        : manualAsManPage(manual, BOUNCESCOPE_VERSION));
         return 0;
     };
 }
 
-void printCompletions(const CLI::App& program) {
+void printCompletions(const CLI::App& program, Job& job) {
     std::string typed = InputFile("-", 1_MiB).readAll();
     if (typed.ends_with('\n')) {
         typed.pop_back();
@@ -76,7 +75,7 @@ void printCompletions(const CLI::App& program) {
     for (const Completion::Candidate& candidate : completion.candidates) {
         text += candidate.word + '\t' + candidate.help + '\n';
     }
-    printResult(text);
+    job.print(text);
 }
 
 CommandAction defineCompletion(CLI::App& command) {
@@ -88,11 +87,11 @@ CommandAction defineCompletion(CLI::App& command) {
     // For the scripts, which pass the words typed so far on standard input, one to a line. The answer is
     // "files" or "words", then a line for each candidate, with a tab before its help.
     const CLI::Option* answer = command.add_flag("--answer")->group("");
-    return [&command, shell, answer] {
+    return [&command, shell, answer](Job& job) {
         if (answer->count() > 0) {
-            printCompletions(*command.get_parent());
+            printCompletions(*command.get_parent(), job);
         } else {
-            printResult(findResource("completion/bouncescope." + *shell).value());
+            job.print(findResource("completion/bouncescope." + *shell).value());
         }
         return 0;
     };

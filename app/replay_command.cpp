@@ -1,5 +1,4 @@
 #include "app/command.h"
-#include "app/output.h"
 #include "app/scenario_options.h"
 #include "core/base/error.h"
 #include "core/base/format.h"
@@ -39,16 +38,18 @@ Pool bootedPool(const ReplayArguments& arguments) {
     return {outcome.pool, outcome.searchRule};
 }
 
-int replayTable(const ReplayArguments& arguments) {
+int replayTable(const ReplayArguments& arguments, Job& job) {
+    const Progress progress = job.step("replaying");
     InputFile file(arguments.ops, largestOpsFile);
-    const ReplayResult result = replayOps(file, bootedPool(arguments), arguments.check);
+    const ReplayResult result = replayOps(file, bootedPool(arguments), arguments.check, progress);
     if (arguments.json) {
-        printJson({{"mappings", result.mappings},
-                   {"failed_mappings", result.failedMappings},
-                   {"peak_slots", result.peakSlots},
-                   {"differences", arguments.check ? nlohmann::ordered_json(result.differences) : nullptr}});
+        job.printJson(
+            {{"mappings", result.mappings},
+             {"failed_mappings", result.failedMappings},
+             {"peak_slots", result.peakSlots},
+             {"differences", arguments.check ? nlohmann::ordered_json(result.differences) : nullptr}});
     } else {
-        printResult(result.table);
+        job.print(result.table);
     }
     if (const auto first = result.firstDifference) {
         spdlog::error("{}:{}: the table has slot {}, but the search gives {} ({} of {} differ)", file.name(),
@@ -73,7 +74,7 @@ CommandAction defineReplay(CLI::App& command) {
         ->type_name("ADDRESS");
     command.add_flag("--json", arguments->json, "Print counts as JSON instead of the table");
     arguments->options.addTo(command);
-    return [arguments] { return replayTable(*arguments); };
+    return [arguments](Job& job) { return replayTable(*arguments, job); };
 }
 
 const bool replayRegistered =

@@ -1,5 +1,4 @@
 #include "app/command.h"
-#include "app/output.h"
 #include "app/run_source.h"
 #include "app/trace_options.h"
 #include "core/base/error.h"
@@ -45,10 +44,10 @@ Traffic loadTraffic(const SizeArguments& arguments, const Progress& progress) {
     return trafficOf(std::move(scenario), arguments.seeds);
 }
 
-int printSizing(const SizeArguments& arguments) {
-    const Traffic traffic = loadTraffic(arguments, ConsoleProgress("reading").callback());
-    const Sizing sizing = sizePool(traffic, arguments.headroom, ConsoleProgress("trying sizes").callback());
-    arguments.json ? printJson(toJson(sizing)) : printResult(sizingText(sizing));
+int printSizing(const SizeArguments& arguments, Job& job) {
+    const Traffic traffic = loadTraffic(arguments, job.step("reading"));
+    const Sizing sizing = sizePool(traffic, arguments.headroom, job.step("trying sizes"));
+    arguments.json ? job.printJson(toJson(sizing)) : job.print(sizingText(sizing));
     return 0;
 }
 
@@ -73,7 +72,7 @@ CommandAction defineSize(CLI::App& command) {
     command.add_flag("--json", arguments->json, "Print the result as JSON");
     arguments->options.addTo(command);
     arguments->masks.addTo(command);
-    return [arguments] { return printSizing(*arguments); };
+    return [arguments](Job& job) { return printSizing(*arguments, job); };
 }
 
 const bool sizeRegistered = registerCommand({95, "size", "The smallest safe swiotlb= setting", defineSize});

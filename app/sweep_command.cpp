@@ -1,9 +1,7 @@
 #include "app/command.h"
-#include "app/output.h"
 #include "app/report_output.h"
 #include "app/scenario_options.h"
 #include "core/base/error.h"
-#include "core/base/output_file.h"
 #include "core/base/text.h"
 #include "core/output/chart/analysis_charts.h"
 #include "core/output/text/analysis_reports.h"
@@ -40,30 +38,34 @@ std::vector<SweepAxis> chosenAxes(const SweepArguments& arguments) {
     return axes;
 }
 
-void writeSweep(const SweepArguments& arguments, const Sweep& sweep, const SummaryFigure& figure) {
-    const std::string& file = arguments.figure.output();
+void writeSweep(const SweepArguments& arguments, const Sweep& sweep, const SummaryFigure& figure,
+                OutputFile& file) {
     if (wantsText(arguments.figure)) {
-        writeFile(file, sweepText(sweep, figure));
-    } else if (lowered(file).ends_with(".csv")) {
-        writeFile(file, sweepCsv(sweep));
-    } else if (!file.empty()) {
+        file.write(printable(sweepText(sweep, figure)));
+    } else if (lowered(arguments.figure.output()).ends_with(".csv")) {
+        file.write(sweepCsv(sweep));
+    } else {
         const SweepStyle style = arguments.chart.empty()
                                      ? SweepStyle::Automatic
                                      : (arguments.chart == "lines" ? SweepStyle::Lines : SweepStyle::HeatMap);
-        arguments.figure.write(sweepChart(sweep, figure, style),
+        arguments.figure.write(sweepChart(sweep, figure, style), file,
                                std::make_shared<const Scenario>(sweep.base));
     }
 }
 
-int sweepScenario(const SweepArguments& arguments) {
+int sweepScenario(const SweepArguments& arguments, Job& job) {
     checkChartOrText(arguments.figure);
     const SummaryFigure& figure =
         findSummaryFigure(!arguments.summaryFigure.empty() ? arguments.summaryFigure
                                                            : (arguments.matrix ? "route" : "elapsed"));
+    OutputFile* const output = job.output("--output");
+    const Progress progress = job.step("sweeping");
     const Sweep sweep = runSweep(arguments.options.load(arguments.scenario), chosenAxes(arguments),
-                                 arguments.threads, ConsoleProgress("sweeping").callback());
-    writeSweep(arguments, sweep, figure);
-    arguments.json ? printJson(toJson(sweep)) : printResult(sweepText(sweep, figure));
+                                 arguments.threads, progress);
+    if (output != nullptr) {
+        writeSweep(arguments, sweep, figure, *output);
+    }
+    arguments.json ? job.printJson(toJson(sweep)) : job.print(sweepText(sweep, figure));
     return 0;
 }
 
@@ -94,7 +96,7 @@ CommandAction defineSweep(CLI::App& command) {
     arguments->figure.addTo(command,
                             "Also write a .png, .svg or .pdf chart, a .csv table, or .txt for a mail");
     arguments->options.addTo(command);
-    return [arguments] { return sweepScenario(*arguments); };
+    return [arguments](Job& job) { return sweepScenario(*arguments, job); };
 }
 
 const bool sweepRegistered =

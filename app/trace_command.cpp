@@ -1,5 +1,4 @@
 #include "app/command.h"
-#include "app/output.h"
 #include "app/trace_options.h"
 #include "core/output/text/request_csv.h"
 #include "core/output/text/trace_report.h"
@@ -13,27 +12,25 @@ struct TraceArguments {
     std::string file;
     ScenarioOptions options;
     AlignMaskOptions masks;
-    std::string csv;
     bool json = false;
 };
 
-int summariseTrace(const TraceArguments& arguments) {
-    checkSideOutput("--csv", arguments.csv, arguments.file, arguments.json);
-    ConsoleProgress progress("reading");
-    const auto trace = loadTrace(arguments.file, progress.callback());
+int summariseTrace(const TraceArguments& arguments, Job& job) {
+    OutputFile* const csv = job.output("--csv");
+    const auto trace = loadTrace(arguments.file, job.step("reading"));
     std::optional<WhatIf> whatIf;
     if (!arguments.options.empty() || !arguments.masks.empty()) {
         whatIf = replayTrace(trace, settingsFor(*trace, arguments.options), arguments.masks.of(*trace),
-                             progress.callback());
+                             job.step("replaying"));
     }
     const Run run = whatIf ? whatIf->replayed : runOf(trace);
-    if (!arguments.csv.empty()) {
-        writeRequestCsv(run, arguments.csv, progress.callback());
+    if (csv != nullptr) {
+        writeRequestCsv(run, *csv, job.writing());
     }
     if (arguments.json) {
-        printJson(whatIf ? toJson(*whatIf) : traceJson(run));
-    } else if (arguments.csv != "-") {
-        printResult(whatIf ? whatIfText(*whatIf) : traceText(run));
+        job.printJson(whatIf ? toJson(*whatIf) : traceJson(run));
+    } else {
+        job.print(whatIf ? whatIfText(*whatIf) : traceText(run));
     }
     return 0;
 }
@@ -45,15 +42,14 @@ CommandAction defineTrace(CLI::App& command) {
                     "ftrace text, trace-cmd report output or trace.dat (gzip too), a built-in name, or -")
         ->type_name("TRACE")
         ->required();
-    command.add_option("--csv", arguments->csv, "Write a row for each request; - for standard output")
-        ->type_name("FILE");
+    addOutputOption(command, "--csv", "Write a row for each request; - for standard output");
     command.add_flag("--json", arguments->json, "Print the result as JSON");
     arguments->options.addTo(command);
     arguments->masks.addTo(command);
     command.footer(
         "With a setting, the trace's mappings are replayed under it and compared with what happened:\n"
         "  bouncescope trace capture.txt --set machine.pool=4M --set machine.areas=2");
-    return [arguments] { return summariseTrace(*arguments); };
+    return [arguments](Job& job) { return summariseTrace(*arguments, job); };
 }
 
 const bool traceRegistered = registerCommand(

@@ -1,4 +1,5 @@
 #include "app/command.h"
+#include "app/exit_deadline.h"
 #include "app/scenario_options.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
@@ -68,6 +69,11 @@ void refuseMistypedSubcommand(const std::string& word) {
 
 int showWindow(const WindowRequest& request) {
     const std::string source = request.source.empty() ? builtInScenarioNames().front() : request.source;
+    if (!isUtf8(source)) {
+        throw InputError(
+            source, 0,
+            "the window cannot open a file whose name is not UTF-8; rename it, or use a subcommand");
+    }
     refuseMistypedSubcommand(source);
     // Without a display the input is still read, so that a mistake in it is the one reported.
     const bool hasDisplay = namesADisplay();
@@ -84,6 +90,7 @@ int showWindow(const WindowRequest& request) {
     QApplication::setDesktopFileName("bouncescope");
     applyTheme(systemTheme());
 
+    ExitDeadline deadline;
     MainWindow window;
     installFeatures(window);
     bool tookOptions = false;
@@ -107,7 +114,9 @@ int showWindow(const WindowRequest& request) {
         lessons->start(lesson);
     }
     lessons->setPresenting(request.present);
-    return QApplication::exec();
+    const int status = QApplication::exec();
+    deadline.start(status);
+    return status;
 }
 
 CommandAction defineWindow(CLI::App& command) {
@@ -121,7 +130,7 @@ CommandAction defineWindow(CLI::App& command) {
     command.add_flag("--present", request->present,
                      "Present the lesson: full screen, large type, Page Up and Page Down");
     request->options.addTo(command);
-    return [request] { return showWindow(*request); };
+    return [request](Job& /*job*/) { return showWindow(*request); };
 }
 
 const bool windowRegistered = registerCommand({.rank = 0, .name = "", .summary = "", .define = defineWindow});

@@ -6,7 +6,7 @@ bouncescope_unit(bouncescope_core analysis FOLDERS analysis output/chart output/
 bouncescope_unit(bouncescope_core reports COLD FOLDERS output WITHOUT /core/output/chart/ /core/output/files/)
 target_link_libraries(bouncescope_core
     PUBLIC fmt::fmt nlohmann_json::nlohmann_json Threads::Threads
-    PRIVATE tomlplusplus::tomlplusplus ZLIB::ZLIB PkgConfig::MD4C)
+    PRIVATE tomlplusplus::tomlplusplus ZLIB::ZLIB utf8cpp PkgConfig::MD4C)
 
 pkg_check_modules(TRACECMD REQUIRED libtracecmd libtraceevent libtracefs)
 # Only the trace.dat decoder sees these headers, which are C and not clean under our warnings.

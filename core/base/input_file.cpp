@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/format.h"
+#include "core/base/known_inputs.h"
 #include "core/base/utf16.h"
 
 #include <sys/stat.h>
@@ -133,6 +134,7 @@ InputFile::InputFile(const std::string& path, Bytes limit)
     if (file == nullptr) {
         throw InputError(path, 0, "cannot open it: " + std::generic_category().message(errno));
     }
+    noteInput(::fileno(file));
     decoder_ = std::make_unique<Decoder>(name_, file);
 }
 
@@ -186,6 +188,20 @@ std::string InputFile::readAll() {
     while (fill()) {
     }
     return std::exchange(buffer_, {});
+}
+
+std::string InputFile::nextBlock() {
+    if (position_ == buffer_.size()) {
+        fill();
+    }
+    return std::exchange(buffer_, {}).substr(std::exchange(position_, 0));
+}
+
+void InputFile::reportLines(const Progress& listener) const {
+    constexpr std::size_t linesPerReport = 4096;
+    if (lineNumber_ % linesPerReport == 0) {
+        reportProgress(listener, progress(), lineNumber_, "lines");
+    }
 }
 
 double InputFile::progress() const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/progress.h"
 #include "core/base/units.h"
 
 #include <memory>
@@ -33,6 +34,10 @@ public:
     [[nodiscard]] bool lineEnded() const { return lineEnded_; }
     /// Everything left, line ends unchanged.
     std::string readAll();
+    /// Some more of the bytes, unchanged; empty at the end.
+    std::string nextBlock();
+    /// Call it for each line. Every few thousand it reports progress, and so may throw Cancelled.
+    void reportLines(const Progress& listener) const;
     /// From 0 to 1; always 0 for a pipe.
     [[nodiscard]] double progress() const;
 

@@ -1,7 +1,9 @@
 #include "core/base/text.h"
 
+#include <fmt/format.h>
+#include <utf8.h>
+
 #include <algorithm>
-#include <bit>
 #include <numeric>
 
 namespace bouncescope {
@@ -25,6 +27,35 @@ std::size_t editDistance(std::string_view a, std::string_view b) {
         }
     }
     return row.back();
+}
+
+/// XML cannot hold U+FFFE and U+FFFF in any form.
+bool isControlCharacter(char32_t code) {
+    return (code < ' ' && code != '\n' && code != '\t') || (code >= 0x7f && code <= 0x9f) || code == 0xfffe ||
+           code == 0xffff;
+}
+
+template <typename Replace>
+std::string withControlsReplaced(std::string_view text, Replace replace) {
+    if (std::ranges::none_of(text,
+                             [](unsigned char byte) { return byte > 0x7f || isControlCharacter(byte); })) {
+        return std::string(text);
+    }
+    // utfcpp 3 throws at a character that the end cuts short, so the text gets one more.
+    const std::string padded = std::string(text) + ' ';
+    std::string valid;
+    utf8::replace_invalid(padded.begin(), padded.end(), std::back_inserter(valid));
+    valid.pop_back();
+    std::string result;
+    for (auto next = valid.cbegin(); next != valid.cend();) {
+        const auto start = next;
+        if (const char32_t code = utf8::unchecked::next(next); isControlCharacter(code)) {
+            result += replace(code);
+        } else {
+            result.append(start, next);
+        }
+    }
+    return result;
 }
 
 } // namespace
@@ -70,7 +101,7 @@ std::string inQuotes(std::string_view text) {
     std::ranges::replace_if(
         shown, [valid](unsigned char byte) { return byte < ' ' || byte == 0x7f || (!valid && byte > 0x7f); },
         '?');
-    return '"' + shown + (length < text.size() ? "...\"" : "\"");
+    return '"' + printable(shown) + (length < text.size() ? "...\"" : "\"");
 }
 
 std::string suggestion(std::string_view word, std::span<const std::string> candidates) {
@@ -95,26 +126,16 @@ std::size_t characterCount(std::string_view text) {
 }
 
 bool isUtf8(std::string_view text) {
-    while (!text.empty()) {
-        const auto lead = static_cast<unsigned char>(text.front());
-        const auto length = static_cast<std::size_t>(std::max(1, std::countl_one(lead)));
-        if (continuesCharacter(text.front()) || length > 4 || length > text.size()) {
-            return false;
-        }
-        std::uint32_t code = lead & (0xffU >> (length == 1 ? 1 : length + 1));
-        for (const char byte : text.substr(1, length - 1)) {
-            if (!continuesCharacter(byte)) {
-                return false;
-            }
-            code = (code << 6U) | (static_cast<unsigned char>(byte) & 0x3fU);
-        }
-        const std::size_t shortest = code < 0x80 ? 1 : (code < 0x800 ? 2 : (code < 0x10000 ? 3 : 4));
-        if (length != shortest || code > 0x10ffff || (code >= 0xd800 && code <= 0xdfff)) {
-            return false;
-        }
-        text.remove_prefix(length);
-    }
-    return true;
+    return utf8::is_valid(text.begin(), text.end());
+}
+
+std::string printable(std::string_view text) {
+    return withControlsReplaced(text, [](char32_t /*control*/) { return " "; });
+}
+
+std::string withControlsEscaped(std::string_view text) {
+    return withControlsReplaced(
+        text, [](char32_t control) { return fmt::format("\\u{:04x}", static_cast<std::uint32_t>(control)); });
 }
 
 std::string wrapped(std::string_view text, std::size_t width, std::string_view indent) {
@@ -138,10 +159,10 @@ std::string csvField(std::string_view text) {
     const bool formula =
         !text.empty() && std::string_view("=+-@\t\r").find(text.front()) != std::string_view::npos;
     if (!formula && text.find_first_of(",\"\r\n") == std::string_view::npos) {
-        return std::string(text);
+        return printable(text);
     }
     std::string field = formula ? "\"'" : "\"";
-    for (const char letter : text) {
+    for (const char letter : printable(text)) {
         field.append(letter == '"' ? 2 : 1, letter);
     }
     return field + '"';

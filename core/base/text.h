@@ -22,6 +22,11 @@ std::string wrapped(std::string_view text, std::size_t width, std::string_view i
 /// The number of characters in UTF-8 text.
 std::size_t characterCount(std::string_view text);
 bool isUtf8(std::string_view text);
+/// Text that a terminal only shows and XML can hold: U+FFFD for bytes that are not UTF-8, and a space for
+/// each control character but the newline and the tab.
+std::string printable(std::string_view text);
+/// As printable, for JSON and TOML, where a control character can stay as an escape.
+std::string withControlsEscaped(std::string_view text);
 /// One CSV field that a spreadsheet shows as text, even if it starts like a formula.
 std::string csvField(std::string_view text);
 

@@ -1,20 +1,10 @@
 #include "core/base/utf16.h"
 
+#include <utf8.h>
+
 #include <cstdint>
 
 namespace bouncescope {
-namespace {
-
-void appendUtf8(std::uint32_t code, std::string& text) {
-    const unsigned following = code < 0x80 ? 0 : (code < 0x800 ? 1 : (code < 0x10000 ? 2 : 3));
-    const unsigned lead = following == 0 ? 0 : 0xff80U >> following;
-    text += static_cast<char>(lead | (code >> (6 * following)));
-    for (unsigned left = following; left > 0; --left) {
-        text += static_cast<char>(0x80U | ((code >> (6 * (left - 1))) & 0x3fU));
-    }
-}
-
-} // namespace
 
 std::optional<std::endian> detectUtf16(std::string_view head) {
     const auto zeroEveryOther = [head](std::size_t zero) {
@@ -34,7 +24,7 @@ std::optional<std::endian> detectUtf16(std::string_view head) {
     return std::nullopt;
 }
 
-void convertUtf16(std::string& pending, std::endian order, std::string& utf8) {
+void convertUtf16(std::string& pending, std::endian order, std::string& text) {
     const std::size_t high = order == std::endian::little ? 1 : 0;
     const auto unitAt = [&](std::size_t at) {
         return static_cast<std::uint32_t>(static_cast<unsigned char>(pending[at + high]) << 8U) |
@@ -52,7 +42,7 @@ void convertUtf16(std::string& pending, std::endian order, std::string& utf8) {
                 code = 0x10000U + ((code & 0x3ffU) << 10U) + (unitAt(at) & 0x3ffU);
             }
         }
-        appendUtf8(code >= 0xd800 && code <= 0xdfff ? 0xfffd : code, utf8);
+        utf8::append(code >= 0xd800 && code <= 0xdfff ? 0xfffd : code, std::back_inserter(text));
     }
     pending.erase(0, at);
 }

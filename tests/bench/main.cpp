@@ -1,4 +1,5 @@
 #include "core/output/text/text_table.h"
+#include "core/sources/trace/dat_helper.h"
 #include "tests/bench/benchmarks.h"
 #include "ui/kit/theme/style.h"
 
@@ -79,6 +80,7 @@ int runBenchmarks(const std::vector<std::string_view>& names) {
 
 int main(int argc, char** argv) {
     using namespace bouncescope;
+    actAsDatHelperIfAsked(argc, argv);
     const std::vector<std::string_view> names(argv + 1, argv + argc);
     for (const std::string_view name : names) {
         if (std::ranges::find(bench::allBenchmarks, name, &bench::NamedBenchmark::name) ==

@@ -1,5 +1,7 @@
 #include "tests/support/suite.h"
 
+#include "core/sources/trace/dat_helper.h"
+
 #include <QApplication>
 #include <QTemporaryDir>
 
@@ -36,6 +38,7 @@ QString programPath() {
 } // namespace bouncescope::test
 
 int main(int argc, char** argv) {
+    bouncescope::actAsDatHelperIfAsked(argc, argv);
     const auto& suites = bouncescope::test::suites();
     if (argc < 2 || !suites.contains(argv[1])) {
         std::cerr << "usage: " << argv[0] << " SUITE [Qt Test options]\nsuites:\n";

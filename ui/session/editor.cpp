@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/run/scenario/changes.h"
+#include "core/run/scenario/scenario_end.h"
 #include "core/run/scenario/settings.h"
 
 #include <algorithm>
@@ -120,7 +121,7 @@ Scenario Editor::scenarioToSave() const {
     } else if (!playback_.atEnd() || scenario.loop) {
         scenario.until = playback_.playhead();
     }
-    return scenario;
+    return withAnEnd(std::move(scenario));
 }
 
 bool Editor::attempt(const std::function<QString(Scenario&)>& change) {

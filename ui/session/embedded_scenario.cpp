@@ -1,8 +1,10 @@
 #include "ui/session/embedded_scenario.h"
 
+#include "core/base/descriptor.h"
 #include "core/base/error.h"
 #include "core/base/format.h"
 #include "core/output/files/markup.h"
+#include "core/run/scenario/scenario_end.h"
 #include "core/run/scenario/scenario_file.h"
 #include "ui/kit/theme/theme.h"
 
@@ -11,6 +13,11 @@
 #include <QImage>
 #include <QImageReader>
 #include <QXmlStreamReader>
+
+#include <fcntl.h>
+
+#include <cerrno>
+#include <filesystem>
 
 namespace bouncescope {
 namespace {
@@ -39,12 +46,12 @@ std::string scenarioInSvg(QFile& file) {
 void embedScenario(QImage& image, const Scenario& scenario) {
     // Qt folds the white space in a PNG's text, which would break TOML.
     image.setText(pngScenarioKey,
-                  QString::fromLatin1(QByteArray::fromStdString(toToml(scenario)).toBase64()));
+                  QString::fromLatin1(QByteArray::fromStdString(toToml(withAnEnd(scenario))).toBase64()));
 }
 
 std::string scenarioMetadata(const Scenario& scenario) {
     return "<metadata><scenario xmlns=\"" + std::string(svgScenarioNamespace) + "\">" +
-           escapedMarkup(toToml(scenario)) + "</scenario></metadata>\n";
+           escapedMarkup(toToml(withAnEnd(scenario))) + "</scenario></metadata>\n";
 }
 
 bool isPicture(const std::string& path) {
@@ -53,12 +60,14 @@ bool isPicture(const std::string& path) {
 }
 
 Scenario scenarioInPicture(const std::string& path) {
-    QFile file(toQt(path));
-    if (const QFileInfo info(file); info.exists() && !info.isFile()) {
-        throw InputError(path, 0, "a picture must be a regular file");
+    // Qt cannot name a file whose name is not UTF-8.
+    const Descriptor opened(::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
+    if (!opened) {
+        throw InputError(path, 0, std::generic_category().message(errno));
     }
-    if (!file.open(QIODevice::ReadOnly)) {
-        throw InputError(path, 0, file.errorString().toStdString());
+    QFile file;
+    if (!std::filesystem::is_regular_file(path) || !file.open(opened.number(), QIODevice::ReadOnly)) {
+        throw InputError(path, 0, "a picture must be a regular file");
     }
     if (static_cast<std::uint64_t>(file.size()) > largestPictureFile.count()) {
         throw InputError(path, 0, "a picture may be at most " + formatBytes(largestPictureFile));

@@ -48,8 +48,9 @@ public:
         if (!tried_.contains(key)) {
             // How many trials it will take is not known until the last.
             const double fraction = 1 - 8 / (static_cast<double>(tried_.size()) + 8);
-            PoolTrial trial = traffic_.attempt(
-                settings, outcome, [&](double /*ofTrial*/) { return !progress_ || progress_(fraction); });
+            PoolTrial trial = traffic_.attempt(settings, outcome, [&](const WorkDone& /*ofTrial*/) {
+                return !progress_ || progress_({fraction, tried_.size(), "sizes"});
+            });
             trial.pool = outcome.pool;
             trial.tooSmall =
                 trial.tooSmall || (trial.peak > 0 && outcome.pool.slotCount <= traffic_.knownTooSmall);

@@ -56,15 +56,23 @@ Sweep runSweep(Scenario base, std::vector<SweepAxis> axes, unsigned threads, con
 
     const std::size_t count = sweep.points.size();
     std::atomic<std::size_t> taken = 0;
-    std::atomic<std::size_t> done = 0;
+    std::atomic<double> runsDone = 0;
+    std::atomic<std::uint64_t> requestsDone = 0;
     std::stop_source stop;
     const auto work = [&] {
         try {
             // From the end, where a rising range has its longest runs, so that no core is left with one.
-            for (std::size_t nth = taken++; nth < count && !stop.stop_requested(); nth = taken++, ++done) {
+            for (std::size_t nth = taken++; nth < count && !stop.stop_requested(); nth = taken++) {
                 SweepPoint& point = sweep.points[count - 1 - nth];
-                point.summary = summarize(
-                    simulate(sweep.scenarioOf(point), [&](double) { return !stop.stop_requested(); }));
+                WorkDone counted;
+                const auto addUp = [&](const WorkDone& done) {
+                    runsDone += std::max(done.fraction - counted.fraction, 0.0);
+                    requestsDone += done.count - counted.count;
+                    counted = {std::max(done.fraction, counted.fraction), done.count};
+                    return !stop.stop_requested();
+                };
+                point.summary = summarize(simulate(sweep.scenarioOf(point), addUp));
+                addUp({1, counted.count});
             }
         } catch (...) {
             // Only whoever stops the sweep has something to report.
@@ -81,8 +89,8 @@ Sweep runSweep(Scenario base, std::vector<SweepAxis> axes, unsigned threads, con
     bool cancelled = false;
     for (std::future<void>& worker : workers) {
         do {
-            cancelled =
-                cancelled || (progress && !progress(static_cast<double>(done) / static_cast<double>(count)));
+            const WorkDone done{runsDone / static_cast<double>(count), requestsDone, "requests"};
+            cancelled = cancelled || (progress && !progress(done));
             if (cancelled) {
                 stop.request_stop();
             }

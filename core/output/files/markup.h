@@ -7,7 +7,5 @@ namespace bouncescope {
 
 /// Text as it must be written inside an HTML or XML element or attribute.
 std::string escapedMarkup(std::string_view text);
-/// With a space for each character that XML cannot hold in any form.
-std::string withoutControls(std::string_view text);
 
 } // namespace bouncescope

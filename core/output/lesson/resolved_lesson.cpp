@@ -15,13 +15,13 @@
 namespace bouncescope {
 namespace {
 
-Run simulateForLesson(const Scenario& scenario, const std::function<void(double)>& report) {
+Run simulateForLesson(const Scenario& scenario, const Progress& progress) {
     if (scenario.loop && !scenario.until) {
         throw InputError("a run that loops needs run.until");
     }
     Recorder recorder(scenario);
     while (!recorder.advanceTo(never)) {
-        report(recorder.progress());
+        reportProgress(progress, recorder.progress());
         if (recorder.requestsEnded() > mostLessonRequests ||
             recorder.snapshot().totals.mappings > mostLessonMappings) {
             throw InputError(fmt::format("a lesson's run may have at most {} requests and {} mappings",
@@ -218,11 +218,8 @@ ResolvedLesson resolveLesson(const Lesson& lesson, std::optional<std::uint64_t> 
                              const Progress& progress) {
     std::vector<std::shared_ptr<const Run>> runs;
     for (const Scenario& scenario : scenariosOf(lesson, seed)) {
-        const auto report = [&](double part) {
-            reportProgress(progress, (static_cast<double>(runs.size()) + part) /
-                                         static_cast<double>(lesson.runs.size()));
-        };
-        report(0);
+        const Progress report = progressOfPart(progress, runs.size(), lesson.runs.size());
+        reportProgress(report, 0);
         try {
             runs.push_back(std::make_shared<const Run>(simulateForLesson(scenario, report)));
         } catch (const InputError& error) {

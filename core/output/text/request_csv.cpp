@@ -1,7 +1,5 @@
 #include "core/output/text/request_csv.h"
 
-#include "core/base/output_file.h"
-
 #include <fmt/format.h>
 
 namespace bouncescope {
@@ -37,17 +35,16 @@ std::string requestCsvRow(const RequestDetail& request, const Run& run) {
 
 } // namespace
 
-void writeRequestCsv(const Run& run, const std::filesystem::path& path, const Progress& progress) {
-    OutputFile file(path);
+void writeRequestCsv(const Run& run, OutputFile& file, const Progress& progress) {
     file.write(requestCsvHeader());
     std::uint64_t written = 0;
     run.details->forEachRequest(Nanoseconds{0}, run.end, [&](const RequestDetail& request) {
         file.write(requestCsvRow(request, run));
-        reportProgress(progress,
-                       static_cast<double>(++written) / static_cast<double>(run.requests.held().last));
+        ++written;
+        reportProgress(progress, static_cast<double>(written) / static_cast<double>(run.requests.held().last),
+                       written, "rows");
         return true;
     });
-    file.commit();
 }
 
 } // namespace bouncescope

@@ -1,4 +1,5 @@
 #include "core/base/format.h"
+#include "core/base/text.h"
 #include "core/run/scenario/scenario_file.h"
 #include "core/run/scenario/setting_value.h"
 
@@ -18,7 +19,7 @@ std::string tomlString(std::string_view text) {
         const bool control = static_cast<unsigned char>(letter) < ' ' || letter == '\x7f';
         quoted += control ? fmt::format("\\u{:04x}", static_cast<int>(letter)) : std::string(1, letter);
     }
-    return quoted + '"';
+    return withControlsEscaped(quoted + '"');
 }
 
 std::string tomlValue(const Setting& setting, const std::string& value) {

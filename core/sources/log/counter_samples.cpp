@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/format.h"
 #include "core/base/parse.h"
+#include "core/base/table_number.h"
 #include "core/base/text.h"
 
 #include <algorithm>
@@ -60,11 +61,12 @@ std::optional<SampleColumns> columnsOf(std::string_view row) {
 }
 
 SlotCount slotCountIn(std::string_view cell, const std::string& column) {
-    const auto count = tryCount(cell);
-    if (!count || *count > std::numeric_limits<SlotCount>::max()) {
-        throw InputError(column + ": expected a number of slots, not " + inQuotes(cell));
+    try {
+        return static_cast<SlotCount>(parseTableNumber(cell, std::numeric_limits<SlotCount>::max()));
+    } catch (const InputError& error) {
+        throw InputError(column + ": expected a number of slots, not " + inQuotes(cell) + ", which " +
+                         error.what());
     }
-    return static_cast<SlotCount>(*count);
 }
 
 Nanoseconds uptimeIn(std::string_view cell) {
@@ -165,13 +167,10 @@ bool holdsCounterSamples(InputFile& file) {
 }
 
 CounterSamples readCounterSamples(InputFile& file, const Progress& progress) {
-    constexpr std::size_t linesPerReport = 65536;
     CounterSamples table;
     std::optional<SampleColumns> columns;
     while (const auto line = file.nextLine()) {
-        if (file.lineNumber() % linesPerReport == 0) {
-            reportProgress(progress, file.progress());
-        }
+        file.reportLines(progress);
         const std::string_view content = trimmed(*line);
         try {
             if (holdsNoRow(content)) {

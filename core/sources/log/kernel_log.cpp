@@ -201,12 +201,9 @@ QuotedLine quoteLine(std::size_t number, std::string text) {
 
 LogCensus readKernelLog(InputFile& file, const std::function<void(const KernelMessage&)>& take,
                         const Progress& progress) {
-    constexpr std::size_t linesPerReport = 4096;
     LogScanner scanner(take);
     while (const auto line = file.nextLine()) {
-        if (file.lineNumber() % linesPerReport == 0) {
-            reportProgress(progress, file.progress());
-        }
+        file.reportLines(progress);
         scanner.addLine(*line, file.lineNumber());
     }
     scanner.flush(!file.lineEnded());

@@ -1,7 +1,7 @@
 #include "core/sources/ops/ops_reader.h"
 
 #include "core/base/error.h"
-#include "core/base/parse.h"
+#include "core/base/table_number.h"
 #include "core/base/text.h"
 
 #include <fmt/format.h>
@@ -25,11 +25,21 @@ enum OpsColumn : std::size_t {
     OpSlot
 };
 
-std::string_view unquotedField(std::string_view field) {
-    field = trimmed(field);
-    return field.size() >= 2 && field.front() == '"' && field.back() == '"'
-               ? field.substr(1, field.size() - 2)
-               : field;
+/// A field in quotes may hold the separator, as "4,096" does.
+std::vector<std::string_view> fieldsOfRow(std::string_view row, char separator) {
+    std::vector<std::string_view> fields;
+    for (bool more = true; more;) {
+        const std::size_t start = row.find_first_not_of(' ');
+        const bool isQuoted = start != std::string_view::npos && row[start] == '"';
+        const std::size_t closing = isQuoted ? row.find('"', start + 1) : std::string_view::npos;
+        const std::size_t end = row.find(separator, closing == std::string_view::npos ? 0 : closing);
+        const std::string_view field = trimmed(row.substr(0, end));
+        fields.push_back(
+            isQuoted && field.size() >= 2 && field.back() == '"' ? field.substr(1, field.size() - 2) : field);
+        more = end != std::string_view::npos;
+        row.remove_prefix(more ? end + 1 : 0);
+    }
+    return fields;
 }
 
 } // namespace
@@ -64,20 +74,21 @@ std::optional<std::vector<std::string_view>> OpsReader::nextRow() {
             const std::size_t first = line->find_first_of("\t,;");
             separator_ = first == std::string_view::npos ? '\t' : (*line)[first];
         }
-        auto fields = split(*line, separator_);
-        std::ranges::transform(fields, fields.begin(), unquotedField);
-        return fields;
+        return fieldsOfRow(*line, separator_);
     }
     return std::nullopt;
 }
 
 std::uint64_t OpsReader::number(const Op& op, std::size_t column, std::uint64_t most) const {
-    const auto value = tryCount(op.fields.at(column));
-    if (!value || *value > most) {
-        fail(fmt::format("{} is {}, not a decimal or 0x number up to {:#x}", opsColumns.at(column),
-                         inQuotes(op.fields.at(column)), most));
+    return number(op.fields.at(column), column, most);
+}
+
+std::uint64_t OpsReader::number(std::string_view field, std::size_t column, std::uint64_t most) const {
+    try {
+        return parseTableNumber(field, most);
+    } catch (const InputError& error) {
+        fail(fmt::format("{} is {}, which {}", opsColumns.at(column), inQuotes(field), error.what()));
     }
-    return *value;
 }
 
 std::uint32_t OpsReader::mask(const Op& op, std::size_t column) const {
@@ -120,9 +131,14 @@ std::optional<Op> OpsReader::next() {
 }
 
 std::int64_t OpsReader::recordedSlot(const Op& op) const {
-    return op.fields[OpSlot] == "-1"
-               ? -1
-               : static_cast<std::int64_t>(number(op, OpSlot, std::numeric_limits<SlotIndex>::max()));
+    const std::string_view field = op.fields[OpSlot];
+    if (!field.starts_with('-')) {
+        return static_cast<std::int64_t>(number(op, OpSlot, std::numeric_limits<SlotIndex>::max()));
+    }
+    if (number(field.substr(1), OpSlot, std::numeric_limits<SlotIndex>::max()) != 1) {
+        fail(fmt::format("slot is {}, but only -1 stands for a failure", inQuotes(field)));
+    }
+    return -1;
 }
 
 } // namespace bouncescope

@@ -37,6 +37,7 @@ public:
 private:
     std::optional<std::vector<std::string_view>> nextRow();
     [[nodiscard]] std::uint64_t number(const Op& op, std::size_t column, std::uint64_t most) const;
+    [[nodiscard]] std::uint64_t number(std::string_view field, std::size_t column, std::uint64_t most) const;
     [[nodiscard]] std::uint32_t mask(const Op& op, std::size_t column) const;
 
     InputFile& file_;

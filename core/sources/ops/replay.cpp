@@ -7,12 +7,13 @@
 
 namespace bouncescope {
 
-ReplayResult replayOps(InputFile& file, Pool pool, bool check) {
+ReplayResult replayOps(InputFile& file, Pool pool, bool check, const Progress& progress) {
     OpsReader reader(file);
     ReplayResult result{fmt::format("{}\n", fmt::join(opsColumns, "\t"))};
     // Failed maps stay too: under a smaller pool than the recording's, they still have an unmap.
     std::unordered_map<std::uint64_t, std::optional<Grant>> live;
     while (const auto op = reader.next()) {
+        file.reportLines(progress);
         const auto known = live.find(op->id);
         std::optional<Grant> grant;
         if (op->isMap) {

@@ -21,6 +21,6 @@ struct ReplayResult {
 };
 
 /// Feeds the calls to `pool`. The table's own slots are read only to `check` against.
-ReplayResult replayOps(InputFile& file, Pool pool, bool check);
+ReplayResult replayOps(InputFile& file, Pool pool, bool check, const Progress& progress = {});
 
 } // namespace bouncescope

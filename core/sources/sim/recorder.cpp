@@ -153,7 +153,7 @@ Run simulate(const Scenario& scenario, const Progress& progress) {
     constexpr double mostSteps = 1e11;
     Recorder recorder(scenario);
     for (std::uint64_t steps = 0; !recorder.advanceTo(never); steps += Recorder::stepsPerSlice) {
-        reportProgress(progress, recorder.progress());
+        reportProgress(progress, recorder.progress(), recorder.requestsEnded(), "requests");
         if (scenario.loop && steps == stepsToJudgeBy &&
             static_cast<double>(steps) > recorder.progress() * mostSteps) {
             throw InputError(

@@ -8,8 +8,8 @@ namespace bouncescope {
 
 inline constexpr std::string_view traceDatMagic = "\x17\x08\x44tracing";
 
-/// Decodes in a child process, so that a damaged file can only end that one. A plain file is read again
-/// by its name; anything else is first unpacked into memory. Throws InputError and Cancelled.
+/// Decodes in a helper process (see dat_helper.h), so that a damaged file can only end that one. A plain file
+/// is read again by its name; anything else is first unpacked into memory. Throws InputError and Cancelled.
 void readDatEvents(InputFile& file, TraceAssembler& assembler, const Progress& progress);
 
 } // namespace bouncescope

@@ -48,7 +48,7 @@ Trace readOpsTrace(InputFile& file, const Progress& progress) {
     OpsReader reader(file);
     std::unordered_map<std::uint64_t, TraceIndex> live;
     while (const auto op = reader.next()) {
-        reportProgress(progress, file.progress());
+        file.reportLines(progress);
         const auto known = live.find(op->id);
         const bool holds = known != live.end() && trace.mappings[known->second].route != Route::Failed;
         if (op->isMap ? holds : known == live.end()) {

@@ -52,12 +52,9 @@ public:
         : file_(file), assembler_(assembler), trace_(assembler.trace()) {}
 
     void read(const Progress& progress) {
-        constexpr std::size_t linesBetweenReports = 8192;
         while (const auto line = file_.nextLine()) {
             readLine(*line);
-            if (file_.lineNumber() % linesBetweenReports == 0) {
-                reportProgress(progress, file_.progress());
-            }
+            file_.reportLines(progress);
         }
         if (trace_.events == 0 && !sawHeader_) {
             refuse();

@@ -291,8 +291,9 @@ WhatIf replayTrace(const std::shared_ptr<const Trace>& trace, const Scenario& se
         fmt::format("Replay on {} in {}", settings.machine.kernel,
                     result.boot.hasPool() ? formatCountOf(result.boot.pool.slotCount, "slot") : "no pool");
     result.replayed.basis = Basis::Assumed;
-    result.replayed.notes = whatIfNotes(*trace, settings, result, masks,
-                                        [&](double /*ofCheck*/) { return !progress || progress(1); });
+    result.replayed.notes = whatIfNotes(*trace, settings, result, masks, [&](const WorkDone& /*ofCheck*/) {
+        return !progress || progress({1});
+    });
     return result;
 }
 

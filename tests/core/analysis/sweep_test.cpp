@@ -68,8 +68,8 @@ private slots:
 
     void aSweepCanBeCancelled() {
         const Scenario endless = test::scenarioWith("", {"workload.entries=100000000"});
-        QVERIFY_THROWS_EXCEPTION(
-            Cancelled, runSweep(endless, {parseSweepAxis("seed", "1..50")}, 2, [](double) { return false; }));
+        QVERIFY_THROWS_EXCEPTION(Cancelled, runSweep(endless, {parseSweepAxis("seed", "1..50")}, 2,
+                                                     [](const WorkDone&) { return false; }));
     }
 
     void theMatrixShowsWhereRc1Differs() {

@@ -1,5 +1,4 @@
 #include "core/base/error.h"
-#include "core/base/input_file.h"
 #include "core/base/output_file.h"
 #include "core/run/scenario/scenario_file.h"
 #include "core/sources/sim/recorder.h"
@@ -13,6 +12,7 @@
 #include <QDir>
 #include <QGuiApplication>
 #include <QLabel>
+#include <QProgressBar>
 #include <QPushButton>
 #include <QSignalSpy>
 #include <QSpinBox>
@@ -44,7 +44,8 @@ class FiguresTest : public QObject {
         return folder_->filePath(name).toStdString();
     }
     [[nodiscard]] std::string contentOf(const QString& name) const {
-        return InputFile(path(name), 64_MiB).readAll();
+        QFile file(folder_->filePath(name));
+        return file.open(QIODevice::ReadOnly) ? file.readAll().toStdString() : std::string();
     }
     [[nodiscard]] qsizetype fileCount() const {
         return QDir(folder_->path()).entryList(QDir::Files | QDir::Hidden).size();
@@ -95,7 +96,7 @@ private slots:
 
     void aPictureReopensItsExperiment() {
         for (const char* name : {"chart.png", "chart.SVG"}) {
-            prepareExport({.source = source_, .file = path(name)})({});
+            writeOutput(path(name), prepareExport({.source = source_, .file = path(name)}));
             QVERIFY(isPicture(path(name)));
             QVERIFY(scenarioInPicture(path(name)) == *source_.run->scenario);
         }
@@ -112,7 +113,7 @@ private slots:
     }
 
     void reportNeedsNoOtherFile() {
-        prepareExport({.source = source_, .file = path("report.html")})({});
+        writeOutput(path("report.html"), prepareExport({.source = source_, .file = path("report.html")}));
         const QString page = toQt(contentOf("report.html"));
         QCOMPARE(page.count("<svg "), 7);
         QVERIFY(page.contains("<h1>=&lt;b&gt;&amp;&quot;  日本語</h1>"));
@@ -129,7 +130,9 @@ private slots:
             const QString name = "old" + toQt(extensionOf(format));
             writeFile(path(name), "old");
             const PendingWrite write = prepareExport({.source = source_, .file = path(name)});
-            QVERIFY_THROWS_EXCEPTION(Cancelled, write([](double fraction) { return fraction < 0.02; }));
+            QVERIFY_THROWS_EXCEPTION(Cancelled, writeOutput(path(name), write, [](const WorkDone& done) {
+                                         return done.fraction < 0.02;
+                                     }));
             QCOMPARE(contentOf(name), "old");
             QCOMPARE(fileCount(), 1);
         }
@@ -159,7 +162,7 @@ private slots:
         dialog.show();
         writeFile(path("film.gif"), "old");
         dialog.saveAs(toQt(path("film.gif")));
-        QTRY_COMPARE_WITH_TIMEOUT(fileCount(), 2, 60'000);
+        QTRY_VERIFY_WITH_TIMEOUT(exportControl<QProgressBar>(dialog, "Export progress")->value() > 0, 60'000);
         QTest::mouseClick(exportControl<QPushButton>(dialog, "Cancel"), Qt::LeftButton);
         QTRY_VERIFY_WITH_TIMEOUT(
             exportControl<QLabel>(dialog, "Export status")->text().startsWith("Cancelled"), 60'000);

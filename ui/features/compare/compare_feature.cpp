@@ -83,9 +83,7 @@ void CompareFeature::refresh() {
     work_.start([this, sources](const Progress& progress) {
         std::vector<Run> runs;
         for (const RunSource& source : sources) {
-            const auto share = [&](double fraction) {
-                return progress((static_cast<double>(runs.size()) + fraction) / 2);
-            };
+            const Progress share = progressOfPart(progress, runs.size(), sources.size());
             runs.push_back(source.ready ? *source.ready : simulate(*source.scenario, share));
         }
         return [this, comparison = std::make_shared<const Comparison>(compareRuns(std::move(runs)))] {

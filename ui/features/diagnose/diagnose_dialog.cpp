@@ -70,7 +70,7 @@ DiagnoseDialog::DiagnoseDialog(QWidget* parent)
     });
     connect(reproduce_, &QPushButton::clicked, this, &DiagnoseDialog::reproduceFailure);
     connect(&work_, &BackgroundWork::busyChanged, this, &DiagnoseDialog::showBusy);
-    connect(&work_, &BackgroundWork::progressed, progress_, &QProgressBar::setValue);
+    work_.showOn(*progress_);
     connect(&work_, &BackgroundWork::failed, status_, &QLabel::setText);
     showBusy(false);
 }
@@ -131,7 +131,6 @@ void DiagnoseDialog::read(const QString& source, std::function<Diagnosis(const P
     view_->showInvitation();
     source_->setText(source);
     status_->setText(tr("Reading…"));
-    progress_->setValue(0);
     work_.start([this, job = std::move(job)](const Progress& progress) {
         return
             [this, result = std::make_shared<Diagnosis>(job(progress))] { showResult(std::move(*result)); };
@@ -158,7 +157,6 @@ void DiagnoseDialog::showBoot(int index) {
 }
 
 void DiagnoseDialog::showBusy(bool busy) {
-    progress_->setVisible(busy);
     cancel_->setVisible(busy);
     boot_->setVisible(diagnosis_ && diagnosis_->boots.size() > 1);
     copy_->setEnabled(diagnosis_.has_value());

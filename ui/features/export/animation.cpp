@@ -1,13 +1,13 @@
 #include "ui/features/export/animation.h"
 
+#include "core/base/child_process.h"
 #include "core/base/error.h"
 #include "core/base/format.h"
-#include "core/base/output_file.h"
+#include "core/base/input_file.h"
+#include "core/base/text.h"
 #include "ui/features/export/figure_files.h"
 
-#include <QProcess>
 #include <QStandardPaths>
-#include <QTemporaryDir>
 
 #include <fmt/format.h>
 
@@ -16,54 +16,122 @@ namespace {
 
 constexpr int longestVideoSide = 4096;
 
-/// One run of ffmpeg, which is stopped if this goes first.
+/// One run of ffmpeg. It is never given a file on a disk to write: at a full one it may still exit with 0.
+/// Nor is it given a user's path, in which it would read "%d" as a pattern.
 class Ffmpeg {
 public:
-    Ffmpeg(const QStringList& arguments, const Progress& progress) : progress_(progress) {
-        process_.start(ffmpegPath(), QStringList{"-hide_banner", "-loglevel", "error", "-y"} + arguments);
-        if (!process_.waitForStarted()) {
-            throw std::runtime_error("cannot start ffmpeg: " + process_.errorString().toStdString());
+    /// No word of `arguments` holds a space.
+    Ffmpeg(const std::string& arguments, std::vector<int> shared,
+           std::function<void(std::string_view)> onOutput, std::function<void()> whileWaiting)
+        : process_({.program = ffmpegPath().toStdString(),
+                    .arguments = wordsOf("-hide_banner -loglevel error -xerror -y " + arguments),
+                    .sharedDescriptors = std::move(shared),
+                    .onOutput = std::move(onOutput),
+                    .whileWaiting = std::move(whileWaiting)}) {}
+
+    void feed(const QImage& frame) {
+        const auto size = static_cast<std::size_t>(frame.sizeInBytes());
+        if (!process_.feed({reinterpret_cast<const char*>(frame.constBits()), size})) {
+            process_.finish();
+            fail();
         }
     }
-    ~Ffmpeg() {
-        process_.kill();
-        process_.waitForFinished();
-    }
-    Ffmpeg(const Ffmpeg&) = delete;
-    Ffmpeg& operator=(const Ffmpeg&) = delete;
 
-    void feed(const QImage& frame, double fraction) {
-        process_.write(reinterpret_cast<const char*>(frame.constBits()), frame.sizeInBytes());
-        do {
-            process_.waitForBytesWritten(pollMilliseconds);
-            reportProgress(progress_, fraction);
-            if (process_.state() == QProcess::NotRunning) {
-                fail();
-            }
-        } while (process_.bytesToWrite() > 0);
-    }
-
-    void finish(double fraction) {
-        process_.closeWriteChannel();
-        while (process_.state() != QProcess::NotRunning) {
-            process_.waitForFinished(pollMilliseconds);
-            reportProgress(progress_, fraction);
-        }
-        if (process_.exitStatus() != QProcess::NormalExit || process_.exitCode() != 0) {
+    void finish() {
+        if (!process_.finish()) {
             fail();
         }
     }
 
 private:
-    static constexpr int pollMilliseconds = 100;
-
-    [[noreturn]] void fail() {
-        throw std::runtime_error("ffmpeg failed: " +
-                                 process_.readAllStandardError().simplified().left(400).toStdString());
+    static std::vector<std::string> wordsOf(const std::string& text) {
+        const auto words = split(text, ' ');
+        return {words.begin(), words.end()};
     }
 
-    QProcess process_;
+    [[noreturn]] void fail() const {
+        const QString said = toQt(process_.messages()).simplified().left(400);
+        throw std::runtime_error("ffmpeg failed: " +
+                                 (said.isEmpty() ? "it gave no reason" : said.toStdString()));
+    }
+
+    ChildProcess process_;
+};
+
+/// Draws the frames, has ffmpeg encode them, and writes what it makes.
+class AnimationEncoder {
+public:
+    AnimationEncoder(const FigureFrames& frames, const FigureStyle& style, int count, std::string rawInput,
+                     OutputFile& file, const Progress& progress)
+        : frames_(frames), style_(style), count_(count), rawInput_(std::move(rawInput)), file_(file),
+          progress_(progress) {}
+
+    /// A palette needs every frame first. In one pass ffmpeg would hold them all in memory.
+    void writeGif() {
+        const Descriptor lossless = fileInTemporaryFolder();
+        const Descriptor palette = fileInMemory();
+        const auto keep = [&](std::string_view bytes) {
+            writeAll(lossless.number(), bytes, "cannot keep the frames in the temporary folder");
+        };
+        encodeFrames("-c:v qtrle -pix_fmt rgb24 -f mov -movflags frag_keyframe+empty_moov pipe:1 "
+                     "-vf palettegen -c:v png -f image2pipe file:" +
+                         palette.path(),
+                     palette, keep);
+        Ffmpeg(
+            fmt::format("-i file:{} -f png_pipe -i file:{} -lavfi paletteuse=dither=none:diff_mode=rectangle "
+                        "-final_delay 150 -f gif pipe:1",
+                        lossless.path(), palette.path()),
+            {lossless.number(), palette.number()}, [this](std::string_view bytes) { write(bytes); },
+            [this] { report(); })
+            .finish();
+    }
+
+    /// ffmpeg goes back to write the length and the index, so a pipe will not do.
+    void writeWebm() {
+        const Descriptor video = fileInMemory();
+        encodeFrames("-vf pad=ceil(iw/2)*2:ceil(ih/2)*2 -c:v libvpx-vp9 -pix_fmt yuv420p -crf 24 -b:v 0 "
+                     "-deadline realtime -cpu-used 6 -f webm file:" +
+                         video.path(),
+                     video, {});
+        constexpr Bytes largestVideo = 16_GiB;
+        InputFile made(video.path(), largestVideo);
+        for (std::string block = made.nextBlock(); !block.empty(); block = made.nextBlock()) {
+            write(block);
+        }
+    }
+
+    [[nodiscard]] bool wroteAnything() const { return wroteAnything_; }
+
+private:
+    void encodeFrames(const std::string& outputs, const Descriptor& shared,
+                      std::function<void(std::string_view)> onOutput) {
+        Ffmpeg encoder(rawInput_ + ' ' + outputs, {shared.number()}, std::move(onOutput),
+                       [this] { report(); });
+        for (; drawn_ < count_; ++drawn_) {
+            encoder.feed(imageOf(frames_(drawn_ / (count_ - 1.0)), style_));
+        }
+        encoder.finish();
+    }
+
+    void write(std::string_view bytes) {
+        wroteAnything_ = wroteAnything_ || !bytes.empty();
+        file_.write(bytes);
+    }
+
+    void report() const {
+        constexpr double shareOfDrawing = 0.9;
+        reportProgress(progress_, shareOfDrawing * drawn_ / count_, static_cast<std::uint64_t>(drawn_),
+                       "frames");
+    }
+
+    const FigureFrames& frames_;
+    const FigureStyle& style_;
+    int count_;
+    std::string rawInput_;
+    OutputFile& file_;
     const Progress& progress_;
+    int drawn_ = 0;
+    bool wroteAnything_ = false;
 };
 
 int frameCountOf(const AnimationTiming& timing) {
@@ -86,52 +154,22 @@ QString ffmpegPath() {
     return path;
 }
 
-void writeAnimation(const FigureFrames& frames, const std::filesystem::path& file, const FigureStyle& style,
+void writeAnimation(const FigureFrames& frames, OutputFile& file, const FigureStyle& style,
                     const AnimationTiming& timing, const Progress& progress) {
-    const bool gif = exportFormatOf(file) == ExportFormat::Gif;
     const int count = frameCountOf(timing);
     const QSize size = style.checkedSize(frames(0).ownSize) * style.scale;
     if (std::max(size.width(), size.height()) > longestVideoSide) {
         throw InputError(
             fmt::format("an animation's size times its scale must be at most {0}x{0}", longestVideoSide));
     }
-    OutputFile output(file);
-    const QString draft = "file:" + toQt(output.draftPath().string());
-    const QTemporaryDir scratch;
-    if (gif && !scratch.isValid()) {
-        throw std::runtime_error("cannot make a temporary folder: " + scratch.errorString().toStdString());
+    AnimationEncoder encoder(frames, style, count,
+                             fmt::format("-f rawvideo -pix_fmt rgb32 -s {}x{} -r {} -i pipe:0", size.width(),
+                                         size.height(), timing.framesPerSecond),
+                             file, progress);
+    exportFormatOf(file.name()) == ExportFormat::Gif ? encoder.writeGif() : encoder.writeWebm();
+    if (!encoder.wroteAnything()) {
+        throw std::runtime_error("ffmpeg failed: it wrote nothing");
     }
-    const QString lossless = scratch.filePath("frames.mov");
-    const QString palette = scratch.filePath("palette.png");
-    QStringList arguments = QStringLiteral("-f rawvideo -pix_fmt rgb32 -s %1x%2 -r %3 -i pipe:0")
-                                .arg(size.width())
-                                .arg(size.height())
-                                .arg(timing.framesPerSecond)
-                                .split(' ');
-    if (gif) {
-        // A palette needs every frame first. In one pass ffmpeg would hold them all in memory.
-        arguments << "-c:v" << "qtrle" << "-pix_fmt" << "rgb24" << lossless << "-vf" << "palettegen"
-                  << "-update" << "1" << palette;
-    } else {
-        arguments << QStringLiteral(
-                         "-vf pad=ceil(iw/2)*2:ceil(ih/2)*2 -c:v libvpx-vp9 -pix_fmt yuv420p -crf 24 "
-                         "-b:v 0 -deadline realtime -cpu-used 6 -f webm")
-                         .split(' ')
-                  << draft;
-    }
-    const double share = gif ? 0.9 : 0.98;
-    Ffmpeg encoder(arguments, progress);
-    for (int frame = 0; frame < count; ++frame) {
-        encoder.feed(imageOf(frames(frame / (count - 1.0)), style), share * frame / count);
-    }
-    encoder.finish(share);
-    if (gif) {
-        Ffmpeg({"-i", lossless, "-i", palette, "-lavfi", "paletteuse=dither=none:diff_mode=rectangle",
-                "-final_delay", "150", "-f", "gif", draft},
-               progress)
-            .finish(share);
-    }
-    output.commit();
 }
 
 } // namespace bouncescope

@@ -1,9 +1,8 @@
 #pragma once
 
+#include "core/base/output_file.h"
 #include "core/base/progress.h"
 #include "ui/features/export/figure.h"
-
-#include <filesystem>
 
 namespace bouncescope {
 
@@ -22,7 +21,7 @@ using FigureFrames = std::function<Figure(double fraction)>;
 QString ffmpegPath();
 
 /// GIF or WebM, by the extension. It draws and waits for ffmpeg, so the window leaves it to a child process.
-void writeAnimation(const FigureFrames& frames, const std::filesystem::path& file, const FigureStyle& style,
+void writeAnimation(const FigureFrames& frames, OutputFile& file, const FigureStyle& style,
                     const AnimationTiming& timing, const Progress& progress);
 
 } // namespace bouncescope

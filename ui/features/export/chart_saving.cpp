@@ -1,6 +1,6 @@
 #include "ui/features/export/chart_saving.h"
 
-#include "core/base/output_file.h"
+#include "core/base/text.h"
 #include "ui/features/export/figure_files.h"
 
 #include <QFileDialog>
@@ -9,13 +9,15 @@ namespace bouncescope {
 
 QString saveChartReport(const ChartReport& report, const QString& file) {
     try {
-        if (file.endsWith(".txt", Qt::CaseInsensitive)) {
-            writeFile(file.toStdString(), report.text);
-        } else if (file.endsWith(".csv", Qt::CaseInsensitive) && !report.csv.empty()) {
-            writeFile(file.toStdString(), report.csv);
-        } else {
-            writeChart(report.chart, file.toStdString(), {}, report.scenario);
-        }
+        writeOutput(file.toStdString(), [&](OutputFile& output, const Progress& /*progress*/) {
+            if (file.endsWith(".txt", Qt::CaseInsensitive)) {
+                output.write(printable(report.text));
+            } else if (file.endsWith(".csv", Qt::CaseInsensitive) && !report.csv.empty()) {
+                output.write(report.csv);
+            } else {
+                writeChart(report.chart, output, {}, report.scenario);
+            }
+        });
         return {};
     } catch (const std::exception& error) {
         return QString::fromUtf8(error.what());

@@ -1,7 +1,7 @@
 #include "ui/features/export/export_dialog.h"
 
 #include "ui/features/export/export_form.h"
-#include "ui/features/export/export_task.h"
+#include "ui/features/export/export_job.h"
 #include "ui/kit/widgets/labels.h"
 
 #include <QBoxLayout>
@@ -63,6 +63,12 @@ ExportDialog::ExportDialog(FigureSource source, std::string_view figure, QWidget
     connect(copy_, &QPushButton::clicked, this, &ExportDialog::copyToClipboard);
     connect(close_, &QPushButton::clicked, this, &ExportDialog::reject);
     connect(save_, &QPushButton::clicked, this, &ExportDialog::chooseFile);
+    work_.showOn(*progress_);
+    connect(&work_, &BackgroundWork::busyChanged, this, &ExportDialog::setBusy);
+    connect(&work_, &BackgroundWork::failed, this,
+            [this](const QString& message) { showStatus(message, true); });
+    connect(&work_, &BackgroundWork::stopped, this,
+            [this] { showStatus(tr("Cancelled. No file was changed.")); });
     resize(1020, 520);
 }
 
@@ -76,7 +82,7 @@ void ExportDialog::layOut() {
     status_->setWordWrap(true);
     status_->setAccessibleName(tr("Export status"));
     progress_->setAccessibleName(tr("Export progress"));
-    progress_->setFixedWidth(180);
+    progress_->setFixedWidth(280);
     describeControl(copy_, tr("Copy picture"), tr("Put the figure on the clipboard"));
     describeControl(save_, tr("Save"), tr("Choose a file and write it"));
     save_->setDefault(true);
@@ -116,7 +122,7 @@ void ExportDialog::updatePreview() {
         if (isAnimation(format)) {
             ffmpegPath();
         }
-        if (task_ == nullptr) {
+        if (!work_.isBusy()) {
             showStatus(summary);
         }
     } catch (const std::exception& error) {
@@ -136,31 +142,24 @@ void ExportDialog::chooseFile() {
 }
 
 void ExportDialog::saveAs(const QString& file) {
-    if (task_ != nullptr) {
+    if (work_.isBusy()) {
         return;
     }
     previewTimer_.stop();
     RunExport chosen = form_->choices();
     chosen.file = file.toStdString();
     try {
-        task_ = new ExportTask(chosen, program_, this);
+        work_.start([this, file, write = exportJob(chosen, program_)](const Progress& progress) {
+            write(progress);
+            return [this, file] {
+                showStatus(tr("Saved %1").arg(file));
+                emit saved(file);
+            };
+        });
+        showStatus(tr("Writing %1").arg(QFileInfo(file).fileName()));
     } catch (const std::exception& error) {
         showStatus(QString::fromUtf8(error.what()), true);
-        return;
     }
-    setBusy(true);
-    showStatus(tr("Writing %1").arg(QFileInfo(file).fileName()));
-    connect(task_, &ExportTask::progressed, progress_, &QProgressBar::setValue);
-    connect(task_, &ExportTask::finished, this, [this, file](bool written, const QString& error) {
-        std::exchange(task_, nullptr)->deleteLater();
-        setBusy(false);
-        if (written) {
-            showStatus(tr("Saved %1").arg(file));
-            emit saved(file);
-        } else {
-            showStatus(error.isEmpty() ? tr("Cancelled. No file was changed.") : error, !error.isEmpty());
-        }
-    });
 }
 
 void ExportDialog::copyToClipboard() {
@@ -177,8 +176,8 @@ void ExportDialog::copyToClipboard() {
 }
 
 void ExportDialog::reject() {
-    if (task_ != nullptr) {
-        task_->cancel();
+    if (work_.isBusy()) {
+        work_.requestStop();
     } else {
         QDialog::reject();
     }
@@ -188,8 +187,6 @@ void ExportDialog::setBusy(bool busy) {
     for (QWidget* widget : std::initializer_list<QWidget*>{form_, copy_, save_}) {
         widget->setEnabled(!busy);
     }
-    progress_->setValue(0);
-    progress_->setVisible(busy);
     close_->setText(busy ? tr("Cancel") : tr("Close"));
     describeControl(close_, close_->text(),
                     busy ? tr("Stop, and leave any existing file as it is") : tr("Go back to the window"));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/features/export/run_export.h"
+#include "ui/kit/work/background_work.h"
 
 #include <QDialog>
 #include <QTimer>
@@ -12,7 +13,6 @@ class QPushButton;
 namespace bouncescope {
 
 class ExportForm;
-class ExportTask;
 
 /// Previews a figure of a run, and saves or copies it. It deletes itself when it closes.
 class ExportDialog : public QDialog {
@@ -52,7 +52,7 @@ private:
     QPushButton* save_;
     QTimer previewTimer_;
     QString program_;
-    ExportTask* task_ = nullptr;
+    BackgroundWork work_;
 };
 
 } // namespace bouncescope

@@ -1,6 +1,6 @@
 #include "ui/features/export/figure_files.h"
 
-#include "core/base/output_file.h"
+#include "core/base/text.h"
 #include "core/output/files/csv_tables.h"
 #include "core/output/files/markup.h"
 #include "ui/session/embedded_scenario.h"
@@ -25,6 +25,20 @@ void paintOn(QPaintDevice& device, QSize size, const Figure& figure, const Figur
     painter.scale(scale, scale);
     paintFigure(painter, QRect(QPoint(), size), figure, *style.theme);
 }
+
+/// A large PNG takes seconds to encode, and only a failed write stops the encoder.
+class CancellableBuffer final : public QBuffer {
+public:
+    explicit CancellableBuffer(const Progress& progress) : progress_(progress) {}
+
+protected:
+    qint64 writeData(const char* bytes, qint64 length) override {
+        return !progress_ || progress_({}) ? QBuffer::writeData(bytes, length) : -1;
+    }
+
+private:
+    const Progress& progress_;
+};
 
 } // namespace
 
@@ -69,7 +83,7 @@ std::string svgOf(const Figure& figure, const FigureStyle& style) {
         R"(width="{0}" height="{1}" viewBox="0 0 {0} {1}">)"
         "\n<title>{2}</title>\n<desc>{3}</desc>\n{4}{5}",
         size.width(), size.height(), escapedMarkup(figure.title), escapedMarkup(figure.caption),
-        figure.scenario ? scenarioMetadata(*figure.scenario) : "", withoutControls(body.toStdString()));
+        figure.scenario ? scenarioMetadata(*figure.scenario) : "", printable(body.toStdString()));
 }
 
 std::string pdfOf(const Figure& figure, const FigureStyle& style) {
@@ -86,40 +100,40 @@ std::string pdfOf(const Figure& figure, const FigureStyle& style) {
     return buffer.data().toStdString();
 }
 
-PendingWrite prepareBytes(std::string bytes, const std::filesystem::path& file) {
-    return [content = std::move(bytes), file](const Progress& progress) {
-        reportProgress(progress, 0.9);
-        writeFile(file, content);
-    };
+PendingWrite prepareBytes(std::string bytes) {
+    return
+        [content = std::move(bytes)](OutputFile& file, const Progress& /*progress*/) { file.write(content); };
 }
 
-PendingWrite prepareFigure(const Figure& figure, const std::filesystem::path& file,
+PendingWrite prepareFigure(const Figure& figure, const std::filesystem::path& name,
                            const FigureStyle& style) {
     const ExportFormat format =
-        exportFormatOf(file, std::array{ExportFormat::Png, ExportFormat::Svg, ExportFormat::Pdf});
+        exportFormatOf(name, std::array{ExportFormat::Png, ExportFormat::Svg, ExportFormat::Pdf});
     if (format != ExportFormat::Png) {
-        return prepareBytes(format == ExportFormat::Svg ? svgOf(figure, style) : pdfOf(figure, style), file);
+        return prepareBytes(format == ExportFormat::Svg ? svgOf(figure, style) : pdfOf(figure, style));
     }
-    return [image = imageOf(figure, style), file](const Progress& progress) {
-        QBuffer buffer;
-        if (!image.save(&buffer, "PNG")) {
-            throw std::runtime_error("cannot encode " + file.string());
+    return [image = imageOf(figure, style)](OutputFile& file, const Progress& progress) {
+        CancellableBuffer buffer(progress);
+        const bool encoded = image.save(&buffer, "PNG");
+        reportProgress(progress, 0.9);
+        if (!encoded) {
+            throw std::runtime_error("cannot encode " + file.name().string());
         }
-        prepareBytes(buffer.data().toStdString(), file)(progress);
+        file.write(buffer.data().toStdString());
     };
 }
 
-void writeChart(Chart chart, const std::filesystem::path& file, const FigureStyle& style,
+void writeChart(Chart chart, OutputFile& file, const FigureStyle& style,
                 std::shared_ptr<const Scenario> embedded) {
-    if (exportFormatOf(file, chartFormats) == ExportFormat::Csv) {
-        writeFile(file, csvOf(chart));
+    if (exportFormatOf(file.name(), chartFormats) == ExportFormat::Csv) {
+        file.write(csvOf(chart));
         return;
     }
     style.x.applyTo(chart.x, "x");
     style.y.applyTo(chart.y, "y");
     Figure figure = figureOf(std::move(chart));
     figure.scenario = std::move(embedded);
-    prepareFigure(figure, file, style)({});
+    prepareFigure(figure, file.name(), style)(file, {});
 }
 
 } // namespace bouncescope

@@ -8,27 +8,17 @@
 namespace bouncescope {
 namespace {
 
-PendingWrite streamed(const std::filesystem::path& file,
-                      std::function<void(OutputFile&, const Progress&)> fill) {
-    return [file, write = std::move(fill)](const Progress& progress) {
-        OutputFile output(file);
-        write(output, progress);
-        reportProgress(progress, 1);
-        output.commit();
-    };
-}
-
 PendingWrite prepareCsv(const RunExport& request) {
     const FigureSource& source = request.source;
     if (const auto which = runChartNamed(request.figure)) {
         constexpr int columns = 2000;
         const TimeSpan span = chartedSpan(*which, source, request.style);
         if (which != RunChart::Latency) {
-            return prepareBytes(csvOf(chartOf(*which, source.runs(), span, columns)), request.file);
+            return prepareBytes(csvOf(chartOf(*which, source.runs(), span, columns)));
         }
-        return streamed(request.file, [source, span](OutputFile& output, const Progress& progress) {
+        return [source, span](OutputFile& output, const Progress& progress) {
             writeLatencyCsv(output, source.runs(), span, progress);
-        });
+        };
     }
     if (request.figure == "window") {
         throw InputError("the window has no table of numbers; choose a chart, slots or path for a CSV file");
@@ -37,8 +27,7 @@ PendingWrite prepareCsv(const RunExport& request) {
         throw InputError("there is nothing to write. This trace does not record slots or copies.");
     }
     return prepareBytes(request.figure == "slots" ? csvOf(source.run->details->instantAt(source.instant()))
-                                                  : csvOf(source.chosenRequest().value_or(RequestDetail{})),
-                        request.file);
+                                                  : csvOf(source.chosenRequest().value_or(RequestDetail{})));
 }
 
 PendingWrite prepareReport(const RunExport& request) {
@@ -59,11 +48,10 @@ PendingWrite prepareReport(const RunExport& request) {
     const Theme& theme = *style.theme;
     const ReportColors colors{css(theme.window), css(theme.panel), css(theme.border), css(theme.text),
                               css(theme.mutedText)};
-    return streamed(request.file,
-                    [source = request.source, pictures, colors](OutputFile& output, const Progress&) {
-                        output.write(htmlReport(source.runs(), source.span(), pictures,
-                                                source.savedScenario().get(), colors));
-                    });
+    return [source = request.source, pictures, colors](OutputFile& output, const Progress&) {
+        output.write(
+            htmlReport(source.runs(), source.span(), pictures, source.savedScenario().get(), colors));
+    };
 }
 
 } // namespace
@@ -75,17 +63,16 @@ PendingWrite prepareExport(const RunExport& request) {
     case ExportFormat::Html:
         return prepareReport(request);
     case ExportFormat::TraceEvents:
-        return streamed(
-            request.file, [source = request.source](OutputFile& output, const Progress& progress) {
-                const TimeSpan span = source.span();
-                writeTraceEvents(output, *source.run,
-                                 {span.from, std::min(span.to, source.playhead.value_or(never))}, progress);
-            });
+        return [source = request.source](OutputFile& output, const Progress& progress) {
+            const TimeSpan span = source.span();
+            writeTraceEvents(output, *source.run,
+                             {span.from, std::min(span.to, source.playhead.value_or(never))}, progress);
+        };
     case ExportFormat::Gif:
     case ExportFormat::Webm:
-        return [request,
-                frames = runFrames(request.figure, request.source, request.style)](const Progress& progress) {
-            writeAnimation(frames, request.file, request.style, request.timing, progress);
+        return [request, frames = runFrames(request.figure, request.source, request.style)](
+                   OutputFile& output, const Progress& progress) {
+            writeAnimation(frames, output, request.style, request.timing, progress);
         };
     case ExportFormat::Png:
     case ExportFormat::Svg:

@@ -1,9 +1,11 @@
 #include "ui/features/handout/handout_dialog.h"
 
+#include "core/base/known_inputs.h"
 #include "core/output/lesson/lesson_file.h"
 #include "ui/features/handout/handout_files.h"
 #include "ui/kit/theme/theme.h"
 #include "ui/kit/widgets/labels.h"
+#include "ui/kit/work/child_command.h"
 
 #include <QCheckBox>
 #include <QComboBox>
@@ -12,6 +14,7 @@
 #include <QFormLayout>
 #include <QHBoxLayout>
 #include <QMessageBox>
+#include <QProgressBar>
 #include <QPushButton>
 #include <QSpinBox>
 
@@ -29,7 +32,8 @@ QString answersBeside(const QString& worksheet) {
 HandoutDialog::HandoutDialog(QString program, QWidget* parent)
     : QDialog(parent), program_(std::move(program)), lesson_(new QComboBox), format_(new QComboBox),
       worksheet_(new QCheckBox(tr("As a &worksheet, with a separate answer sheet"))), seed_(new QSpinBox),
-      status_(plainLabel({}, textFont(12))), save_(new QPushButton(tr("&Save…"))) {
+      status_(plainLabel({}, textFont(12))), save_(new QPushButton(tr("&Save…"))), close_(new QPushButton),
+      progress_(new QProgressBar) {
     setWindowTitle(tr("Export a lesson"));
     for (const std::string& name : builtInLessonNames()) {
         lesson_->addItem(QString("%1. %2").arg(lesson_->count() + 1).arg(toQt(loadLesson(name).title)),
@@ -49,40 +53,36 @@ HandoutDialog::HandoutDialog(QString program, QWidget* parent)
                     tr("Leave room for the answers, and put them in a second file"));
     describeControl(seed_, tr("Seed"), tr("Picks the settings that the lesson lets vary"));
     describeControl(save_, tr("Save"), tr("Choose the file, and write it"));
+    progress_->setAccessibleName(tr("Progress"));
     layOut();
+    setBusy(false);
 
     connect(save_, &QPushButton::clicked, this, &HandoutDialog::askForFile);
-    connect(&child_, &QProcess::finished, this, [this](int status, QProcess::ExitStatus ending) {
-        showOutcome(ending == QProcess::NormalExit && status == 0);
+    connect(close_, &QPushButton::clicked, this, &HandoutDialog::reject);
+    work_.showOn(*progress_);
+    connect(&work_, &BackgroundWork::busyChanged, this, &HandoutDialog::setBusy);
+    connect(&work_, &BackgroundWork::stopped, this, [this] {
+        showStatus(tr("Cancelled. No file was changed."));
+        emit exported(false);
     });
-    connect(&child_, &QProcess::errorOccurred, this, [this](QProcess::ProcessError error) {
-        if (error == QProcess::FailedToStart) {
-            showOutcome(false);
-        }
+    connect(&work_, &BackgroundWork::failed, this, [this](const QString& message) {
+        showStatus(message, true);
+        emit exported(false);
     });
-}
-
-HandoutDialog::~HandoutDialog() {
-    // Asked rather than killed, it removes its drafts.
-    child_.disconnect(this);
-    child_.terminate();
-    child_.waitForFinished(2000);
 }
 
 void HandoutDialog::layOut() {
     auto* other = new QPushButton(tr("&Other…"));
     describeControl(other, tr("Other lesson"), tr("Choose a lesson file"));
     connect(other, &QPushButton::clicked, this, &HandoutDialog::askForLessonFile);
-    auto* closeButton = new QPushButton(tr("Close"));
-    describeControl(closeButton, tr("Close"), tr("Close, and cancel an export that is under way (Esc)"));
-    connect(closeButton, &QPushButton::clicked, this, &QDialog::close);
 
     auto* lessonRow = new QHBoxLayout;
     lessonRow->addWidget(lesson_, 1);
     lessonRow->addWidget(other);
     auto* buttons = new QHBoxLayout;
+    buttons->addWidget(progress_, 1);
     buttons->addStretch();
-    buttons->addWidget(closeButton);
+    buttons->addWidget(close_);
     buttons->addWidget(save_);
     auto* form = new QFormLayout(this);
     form->addRow(tr("Lesson"), lessonRow);
@@ -143,33 +143,52 @@ void HandoutDialog::confirmAndSave(const QString& file) {
 }
 
 void HandoutDialog::saveTo(const QString& file) {
-    QStringList arguments{"lesson", lesson_->currentData().toString(), "--output=" + file};
-    success_ = tr("Saved %1.").arg(file);
+    ChildCommand command{.program = program_.toStdString(),
+                         .arguments = {"lesson", "--output=" + file.toStdString()}};
+    QString success = tr("Saved %1.").arg(file);
     if (worksheet_->isChecked()) {
-        arguments << "--worksheet";
-        success_ =
-            tr("Saved %1, and its answers as %2.").arg(file, QFileInfo(answersBeside(file)).fileName());
+        command.arguments.emplace_back("--worksheet");
+        success = tr("Saved %1, and its answers as %2.").arg(file, QFileInfo(answersBeside(file)).fileName());
     }
     if (seed_->value() != noSeed) {
-        arguments << "--seed" << QString::number(seed_->value());
+        command.arguments.push_back("--seed=" + std::to_string(seed_->value()));
     }
-    save_->setEnabled(false);
-    status_->setForegroundRole(QPalette::WindowText);
-    status_->setText(tr("Running the lesson and drawing its figures…"));
-    child_.start(program_, arguments);
+    command.arguments.insert(command.arguments.end(),
+                             {"--", lesson_->currentData().toString().toStdString()});
+    showStatus(tr("Running the lesson and drawing its figures…"));
+    work_.start(
+        [this, command, file, success, hasAnswers = worksheet_->isChecked()](const Progress& progress) {
+            // The child does not know all that this process has read.
+            refuseToWriteOverInput(file.toStdString());
+            if (hasAnswers) {
+                refuseToWriteOverInput(answerSheetPath(file.toStdString()));
+            }
+            return [this, success, warnings = toQt(command.run(progress))] {
+                showStatus((success + '\n' + warnings).trimmed(), !warnings.isEmpty());
+                emit exported(true);
+            };
+        });
 }
 
-void HandoutDialog::showOutcome(bool written) {
+void HandoutDialog::reject() {
+    if (work_.isBusy()) {
+        work_.requestStop();
+    } else {
+        QDialog::reject();
+    }
+}
+
+void HandoutDialog::setBusy(bool busy) {
+    save_->setEnabled(!busy);
+    close_->setText(busy ? tr("Cancel") : tr("Close"));
+    describeControl(close_, close_->text(),
+                    busy ? tr("Stop, and leave any existing file as it is") : tr("Go back to the window"));
+}
+
+void HandoutDialog::showStatus(const QString& text, bool needsAttention) {
     constexpr int longestMessage = 600;
-    const QString said = QString::fromUtf8(child_.readAllStandardError())
-                             .remove("bouncescope: ")
-                             .trimmed()
-                             .left(longestMessage);
-    const QString failure = said.isEmpty() ? child_.errorString() : said;
-    status_->setText(written ? (success_ + '\n' + said).trimmed() : failure);
-    status_->setForegroundRole(written && said.isEmpty() ? QPalette::WindowText : QPalette::BrightText);
-    save_->setEnabled(true);
-    emit exported(written);
+    status_->setText(text.left(longestMessage));
+    status_->setForegroundRole(needsAttention ? QPalette::BrightText : QPalette::WindowText);
 }
 
 } // namespace bouncescope

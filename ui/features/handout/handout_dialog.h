@@ -1,7 +1,8 @@
 #pragma once
 
+#include "ui/kit/work/background_work.h"
+
 #include <QDialog>
-#include <QProcess>
 
 class QCheckBox;
 class QComboBox;
@@ -17,13 +18,13 @@ class HandoutDialog : public QDialog {
 
 public:
     HandoutDialog(QString program, QWidget* parent);
-    /// Cancels an export that is under way.
-    ~HandoutDialog() override;
 
     /// A built-in name, or a file.
     void chooseLesson(const QString& lesson);
     /// Replaces files without asking.
     void saveTo(const QString& file);
+    /// During an export it cancels that, and the dialog stays.
+    void reject() override;
 
 signals:
     void exported(bool written);
@@ -33,7 +34,8 @@ private:
     void askForLessonFile();
     void askForFile();
     void confirmAndSave(const QString& file);
-    void showOutcome(bool written);
+    void setBusy(bool busy);
+    void showStatus(const QString& text, bool needsAttention = false);
 
     QString program_;
     QComboBox* lesson_;
@@ -42,8 +44,9 @@ private:
     QSpinBox* seed_;
     QLabel* status_;
     QPushButton* save_;
-    QProcess child_;
-    QString success_;
+    QPushButton* close_;
+    QProgressBar* progress_;
+    BackgroundWork work_;
 };
 
 } // namespace bouncescope

@@ -1,11 +1,8 @@
 #include "ui/features/handout/handout_files.h"
 
-#include "core/base/output_file.h"
 #include "ui/features/export/figure_files.h"
 #include "ui/features/handout/handout_figure.h"
 #include "ui/features/handout/handout_pdf.h"
-
-#include <optional>
 
 namespace bouncescope {
 
@@ -14,36 +11,34 @@ std::filesystem::path answerSheetPath(const std::filesystem::path& worksheet) {
            (worksheet.stem().string() + "-answers" + worksheet.extension().string());
 }
 
-std::vector<std::filesystem::path> writeHandout(const ResolvedLesson& lesson,
-                                                const std::filesystem::path& file, bool asWorksheet,
-                                                const Progress& progress) {
-    const ExportFormat format = exportFormatOf(file, handoutFormats);
-    const auto rendered = [&](HandoutKind kind) {
-        const Handout handout = handoutOf(lesson, kind);
-        if (format == ExportFormat::Pdf) {
-            return handoutPdf(handout, progress);
-        }
-        return handoutPage(handout, [&progress](const HandoutFigure& figure) {
-            reportProgress(progress, 0.5);
-            return svgOf(drawnFigure(figure), {});
-        });
-    };
-
-    std::vector written{file};
-    OutputFile sheet(file);
-    sheet.write(rendered(asWorksheet ? HandoutKind::Worksheet : HandoutKind::Handout));
-    // Both are drafted first, so that a worksheet is not left beside the answers to another.
-    std::optional<OutputFile> answers;
+HandoutFiles::HandoutFiles(OutputSet& outputs, const std::filesystem::path& name, bool asWorksheet)
+    : format_(exportFormatOf(name, handoutFormats)) {
+    sheets_.push_back({asWorksheet ? HandoutKind::Worksheet : HandoutKind::Handout, &outputs.add(name)});
     if (asWorksheet) {
-        written.push_back(answerSheetPath(file));
-        answers.emplace(written.back()).write(rendered(HandoutKind::Answers));
+        sheets_.push_back({HandoutKind::Answers, &outputs.add(answerSheetPath(name))});
     }
-    reportProgress(progress, 1);
-    sheet.commit();
-    if (answers) {
-        answers->commit();
+}
+
+void HandoutFiles::write(const ResolvedLesson& lesson, const Progress& progress) const {
+    for (std::size_t index = 0; index < sheets_.size(); ++index) {
+        const Progress share = progressOfPart(progress, index, sheets_.size());
+        const auto draw = [&share](const HandoutFigure& figure) {
+            reportProgress(share, 0);
+            return svgOf(drawnFigure(figure), {});
+        };
+        const Handout handout = handoutOf(lesson, sheets_[index].kind);
+        sheets_[index].file->write(format_ == ExportFormat::Pdf ? handoutPdf(handout, share)
+                                                                : handoutPage(handout, draw));
     }
-    return written;
+}
+
+std::vector<std::filesystem::path> HandoutFiles::names() const {
+    std::vector<std::filesystem::path> all;
+    all.reserve(sheets_.size());
+    for (const Sheet& sheet : sheets_) {
+        all.push_back(sheet.file->name());
+    }
+    return all;
 }
 
 } // namespace bouncescope

@@ -66,7 +66,7 @@ SweepDialog::SweepDialog(QWidget* parent)
     connect(style_, &SegmentedControl::chosen, this, &SweepDialog::showResult);
     connect(chart_, &ChartView::pointChosen, this, &SweepDialog::choosePoint);
     connect(&work_, &BackgroundWork::busyChanged, this, &SweepDialog::showBusy);
-    connect(&work_, &BackgroundWork::progressed, progress_, &QProgressBar::setValue);
+    work_.showOn(*progress_);
     connect(&work_, &BackgroundWork::failed, status_, &QLabel::setText);
     chart_->setChart({.notice = tr("Choose what to vary, and press Sweep.").toStdString()});
     showBusy(false);
@@ -159,7 +159,6 @@ void SweepDialog::showResult() {
 }
 
 void SweepDialog::showBusy(bool busy) {
-    progress_->setVisible(busy);
     cancel_->setVisible(busy);
     export_->setEnabled(!busy && sweep_);
 }

@@ -65,8 +65,7 @@ AnswerDialog::AnswerDialog(const QString& name, int wordsColumn, QWidget* parent
         answer_.use();
     });
     connect(close_, &QPushButton::clicked, this, &AnswerDialog::reject);
-    connect(&work_, &BackgroundWork::busyChanged, progress_, &QWidget::setVisible);
-    connect(&work_, &BackgroundWork::progressed, progress_, &QProgressBar::setValue);
+    work_.showOn(*progress_);
     connect(&work_, &BackgroundWork::failed, this, [this](const QString& message) {
         showAnswer({.headline = tr("No answer").toStdString(), .reason = message.toStdString()});
     });

@@ -1,61 +1,82 @@
 #include "ui/kit/work/background_work.h"
 
+#include <QProgressBar>
+
 #include <utility>
 
 namespace bouncescope {
 
+BackgroundWork::BackgroundWork(QObject* parent) : QObject(parent) {
+    readings_.setInterval(ProgressMeter::readingInterval);
+    connect(&readings_, &QTimer::timeout, this, [this] {
+        const ProgressMeter::Reading reading = current_->meter.read();
+        emit progressed(reading.percent, QString::fromStdString(reading.text));
+    });
+}
+
 BackgroundWork::~BackgroundWork() {
-    stop_.request_stop();
+    requestStop();
     workers_.clear();
 }
 
 void BackgroundWork::start(Job job) {
-    stop_.request_stop();
-    stop_ = {};
+    requestStop();
     std::erase_if(workers_, [](const std::future<void>& worker) {
         return worker.wait_for(std::chrono::seconds{0}) == std::future_status::ready;
     });
-    workers_.push_back(std::async(
-        std::launch::async, [this, work = std::move(job), stop = stop_.get_token()] { run(work, stop); }));
-    setBusy(true);
-    emit progressed(0);
+    const auto attempt = std::make_shared<Attempt>();
+    workers_.push_back(
+        std::async(std::launch::async, [this, work = std::move(job), attempt] { run(work, attempt); }));
+    setCurrent(attempt);
+    emit progressed(0, {});
 }
 
 void BackgroundWork::cancel() {
-    stop_.request_stop();
-    setBusy(false);
+    requestStop();
+    setCurrent(nullptr);
 }
 
-void BackgroundWork::run(const Job& job, const std::stop_token& stop) {
-    const auto post = [&](std::function<void()> action) {
-        mailbox_.post([stop, act = std::move(action)] {
-            if (!stop.stop_requested()) {
-                act();
-            }
-        });
-    };
-    int lastPercent = 0;
-    std::function<void()> conclude;
-    try {
-        conclude = job([&](double fraction) {
-            if (const int percent = static_cast<int>(fraction * 100);
-                std::exchange(lastPercent, percent) != percent) {
-                post([this, percent] { emit progressed(percent); });
-            }
-            return !stop.stop_requested();
-        });
-    } catch (const std::exception& error) {
-        conclude = [this, message = QString::fromUtf8(error.what())] { emit failed(message); };
+void BackgroundWork::requestStop() {
+    if (current_) {
+        current_->stop.request_stop();
     }
-    post([this, conclude] {
-        setBusy(false);
-        conclude();
+}
+
+void BackgroundWork::showOn(QProgressBar& bar) {
+    bar.setVisible(isBusy());
+    connect(this, &BackgroundWork::busyChanged, &bar, &QWidget::setVisible);
+    connect(this, &BackgroundWork::progressed, &bar, [&bar](int percent, const QString& text) {
+        bar.setValue(percent);
+        bar.setFormat(text);
     });
 }
 
-void BackgroundWork::setBusy(bool busy) {
-    if (std::exchange(busy_, busy) != busy) {
-        emit busyChanged(busy);
+void BackgroundWork::run(const Job& job, const std::shared_ptr<Attempt>& attempt) {
+    std::function<void()> conclude;
+    try {
+        conclude = job([&attempt](const WorkDone& done) {
+            attempt->meter.note(done);
+            return !attempt->stop.stop_requested();
+        });
+    } catch (const Cancelled&) {
+        conclude = [this] { emit stopped(); };
+    } catch (const std::exception& error) {
+        conclude = [this, message = QString::fromUtf8(error.what())] { emit failed(message); };
+    }
+    mailbox_.post([this, attempt, conclude] {
+        if (attempt == current_) {
+            setCurrent(nullptr);
+            conclude();
+        }
+    });
+}
+
+void BackgroundWork::setCurrent(std::shared_ptr<Attempt> attempt) {
+    const bool wasBusy = isBusy();
+    current_ = std::move(attempt);
+    if (isBusy() != wasBusy) {
+        isBusy() ? readings_.start() : readings_.stop();
+        emit busyChanged(isBusy());
     }
 }
 

@@ -1,17 +1,22 @@
 #pragma once
 
-#include "core/base/progress.h"
+#include "core/base/progress_meter.h"
 #include "ui/kit/work/mailbox.h"
 
 #include <QObject>
+#include <QTimer>
 
 #include <future>
+#include <memory>
 #include <stop_token>
 #include <vector>
 
+class QProgressBar;
+
 namespace bouncescope {
 
-/// Runs one job at a time off the GUI thread. A new job cancels the one before, whose result is dropped.
+/// The window's one way to run, report and cancel long work. It runs one job at a time off the GUI thread.
+/// A new job cancels the one before.
 class BackgroundWork : public QObject {
     Q_OBJECT
 
@@ -19,27 +24,40 @@ public:
     /// Runs on a worker, and returns what the GUI thread should do with its result. It may throw.
     using Job = std::function<std::function<void()>(const Progress&)>;
 
-    using QObject::QObject;
+    explicit BackgroundWork(QObject* parent = nullptr);
     /// Cancels, and waits until the jobs have noticed.
     ~BackgroundWork() override;
 
     void start(Job job);
+    /// Stops the job and forgets it: nothing more is heard of it.
     void cancel();
-    [[nodiscard]] bool isBusy() const { return busy_; }
+    /// For a job that writes files, where it matters whether the stop came in time. It stays busy until the
+    /// job gives its result, fails, or is `stopped`.
+    void requestStop();
+    [[nodiscard]] bool isBusy() const { return current_ != nullptr; }
+    /// The bar shows while there is a job, with its rate and the time left.
+    void showOn(QProgressBar& bar);
 
 signals:
     void busyChanged(bool busy);
-    void progressed(int percent);
+    /// `text` is a ProgressMeter's.
+    void progressed(int percent, const QString& text);
     void failed(const QString& message);
+    void stopped();
 
 private:
-    void run(const Job& job, const std::stop_token& stop);
-    void setBusy(bool busy);
+    struct Attempt {
+        std::stop_source stop;
+        ProgressMeter meter;
+    };
+
+    void run(const Job& job, const std::shared_ptr<Attempt>& attempt);
+    void setCurrent(std::shared_ptr<Attempt> attempt);
 
     Mailbox mailbox_;
-    std::stop_source stop_;
+    QTimer readings_;
+    std::shared_ptr<Attempt> current_;
     std::vector<std::future<void>> workers_;
-    bool busy_ = false;
 };
 
 } // namespace bouncescope

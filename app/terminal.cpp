@@ -1,0 +1,62 @@
+#include "app/terminal.h"
+
+#include "core/base/descriptor.h"
+#include "core/base/text.h"
+
+#include <fcntl.h>
+#include <spdlog/pattern_formatter.h>
+#include <spdlog/sinks/stdout_color_sinks.h>
+#include <spdlog/spdlog.h>
+#include <unistd.h>
+
+#include <csignal>
+
+namespace bouncescope {
+namespace {
+
+/// Messages quote users' files and their names.
+class PrintableMessage final : public spdlog::custom_flag_formatter {
+public:
+    void format(const spdlog::details::log_msg& message, const std::tm& /*time*/,
+                spdlog::memory_buf_t& line) override {
+        line.append(printable({message.payload.data(), message.payload.size()}));
+    }
+    [[nodiscard]] std::unique_ptr<custom_flag_formatter> clone() const override {
+        return std::make_unique<PrintableMessage>();
+    }
+};
+
+/// The next file to be opened would take a closed stream's number, and get what is printed. Opened the wrong
+/// way round, /dev/null fails as the closed stream would.
+void occupyClosedStreams() {
+    for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+        if (::fcntl(stream, F_GETFD) < 0) {
+            ::open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+        }
+    }
+}
+
+} // namespace
+
+void setUpStandardStreams() {
+    occupyClosedStreams();
+    // A closed pipe or a file size limit then shows as a failed write, which gets a message.
+    std::signal(SIGPIPE, SIG_IGN);
+    std::signal(SIGXFSZ, SIG_IGN);
+    auto formatter = std::make_unique<spdlog::pattern_formatter>();
+    formatter->add_flag<PrintableMessage>('*').set_pattern(std::string(lineEraser()) +
+                                                           "bouncescope: %^%l%$: %*");
+    spdlog::set_default_logger(spdlog::stderr_color_mt("bouncescope"));
+    spdlog::set_formatter(std::move(formatter));
+    spdlog::set_level(spdlog::level::warn);
+}
+
+void printText(std::string_view text) {
+    writeAll(STDOUT_FILENO, printable(text), "cannot write to standard output");
+}
+
+std::string_view lineEraser() {
+    return ::isatty(STDERR_FILENO) == 1 ? "\r\033[K" : "";
+}
+
+} // namespace bouncescope

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <filesystem>
+
+namespace bouncescope {
+
+// The regular files that this process reads, whatever they are called, so that no output replaces one.
+// InputFile notes each file that it opens. For any thread.
+
+void noteInput(int descriptor);
+/// For a file that will be read later. "-" is standard input; a name that is no file is ignored.
+void noteInput(const std::filesystem::path& path);
+
+/// Throws InputError if `output` is one of those files. "-" is standard output.
+void refuseToWriteOverInput(const std::filesystem::path& output);
+
+} // namespace bouncescope

@@ -1,0 +1,89 @@
+#include "ui/features/export/export_job.h"
+
+#include "core/base/format.h"
+#include "core/base/known_inputs.h"
+#include "core/run/scenario/scenario_file.h"
+#include "ui/kit/work/child_command.h"
+
+#include <fmt/format.h>
+
+namespace bouncescope {
+namespace {
+
+/// The command that records an animation, and the files in memory that give it its scenarios.
+class Recording {
+public:
+    Recording(const RunExport& request, const QString& program)
+        : command_{.program = program.toStdString(), .arguments = {"export", "--progress"}} {
+        const FigureSource& source = request.source;
+        add("--chart", request.figure);
+        add("--output", request.file.string());
+        addStyle(request.style);
+        add("--duration", exactTime(request.timing.duration));
+        add("--fps", std::to_string(request.timing.framesPerSecond));
+        if (request.figure == "path") {
+            const auto chosen = source.chosenRequest();
+            add("--request", chosen ? std::to_string(chosen->record.id) : "");
+            add("--phase", source.phase);
+        } else {
+            add("--from", exactTime(source.span().from));
+            add("--at", exactTime(std::min(source.span().to, source.playhead.value_or(never))));
+        }
+        if (source.baseline) {
+            add("--baseline", fileOf({.run = source.baseline, .playhead = source.playhead}));
+        }
+        command_.arguments.insert(command_.arguments.end(), {"--", fileOf(source)});
+    }
+
+    void run(const Progress& progress) const { static_cast<void>(command_.run(progress)); }
+
+private:
+    void add(const std::string& option, const std::string& value) {
+        if (!value.empty()) {
+            command_.arguments.push_back(option + '=' + value);
+        }
+    }
+
+    void addStyle(const FigureStyle& style) {
+        add("--theme", style.theme->isDark ? "dark" : "light");
+        add("--scale", fmt::format("{}", style.scale));
+        add("--size", style.size ? fmt::format("{}x{}", style.size->width(), style.size->height()) : "");
+        add("--x-min", style.x.minimum);
+        add("--x-max", style.x.maximum);
+        add("--y-min", style.y.minimum);
+        add("--y-max", style.y.maximum);
+    }
+
+    std::string fileOf(const FigureSource& source) {
+        if (!source.run->scenario) {
+            if (source.tracePath.empty()) {
+                throw std::runtime_error("to animate this trace, give its file to `bouncescope export`");
+            }
+            return source.tracePath;
+        }
+        scenarios_.push_back(fileInMemory(toToml(*source.savedScenario())));
+        command_.sharedDescriptors.push_back(scenarios_.back().number());
+        return scenarios_.back().path();
+    }
+
+    ChildCommand command_;
+    std::vector<Descriptor> scenarios_;
+};
+
+} // namespace
+
+std::function<void(const Progress&)> exportJob(const RunExport& request, const QString& program) {
+    if (!isAnimation(exportFormatOf(request.file))) {
+        return [file = request.file, write = prepareExport(request)](const Progress& progress) {
+            writeOutput(file, write, progress);
+        };
+    }
+    ffmpegPath();
+    // The child does not know all that this process has read.
+    refuseToWriteOverInput(request.file);
+    return [recording = std::make_shared<const Recording>(request, program)](const Progress& progress) {
+        recording->run(progress);
+    };
+}
+
+} // namespace bouncescope
