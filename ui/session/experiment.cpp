@@ -3,8 +3,6 @@
 #include "core/sources/sim/recorder.h"
 
 #include <algorithm>
-#include <ranges>
-#include <set>
 #include <utility>
 
 namespace bouncescope {
@@ -64,7 +62,6 @@ void Experiment::markUnsaved() {
 
 void Experiment::setAside() {
     if (!aside_) {
-        emit aboutToBeSetAside();
         aside_ = History{present_, std::exchange(past_, {}), std::exchange(future_, {})};
     }
 }
@@ -85,19 +82,21 @@ void Experiment::takeBack() {
     emit takenBack();
 }
 
-bool Experiment::hasUnsavedWorkAside() const {
-    return aside_ && aside_->present.source.scenario != aside_->present.saved;
-}
-
-const Scenario* Experiment::unsavedWorkBehind() const {
-    const std::vector<State>& past = aside_ ? aside_->past : past_;
-    std::set seen{(aside_ ? aside_->present : present_).opening};
-    for (const State& state : std::views::reverse(past)) {
-        if (seen.insert(state.opening).second && state.source.scenario != state.saved) {
-            return state.source.scenario.get();
+Experiment::UnsavedWork Experiment::unsavedWork() const {
+    UnsavedWork work;
+    const auto follow = [&work](const State& state) {
+        if (state.source.scenario != state.saved) {
+            work[state.opening] = state.source.scenario;
+        } else {
+            work.erase(state.opening);
         }
+    };
+    std::ranges::for_each(aside_ ? aside_->past : past_, follow);
+    if (aside_) {
+        follow(aside_->present);
     }
-    return nullptr;
+    follow(present_);
+    return work;
 }
 
 QString Experiment::title() const {
@@ -139,7 +138,11 @@ void Experiment::push(State state) {
         past_.push_back(present_);
     }
     if (past_.size() > mostUndoSteps) {
-        past_.erase(past_.begin());
+        // The oldest step that does not hold the only copy of unsaved work.
+        past_.erase(std::ranges::adjacent_find(
+            past_.begin(), past_.end() - 1, [](const State& step, const State& next) {
+                return step.opening == next.opening || step.source.scenario == step.saved;
+            }));
     }
     become(std::move(state));
 }

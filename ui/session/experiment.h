@@ -5,6 +5,7 @@
 #include <QObject>
 #include <QString>
 
+#include <map>
 #include <vector>
 
 namespace bouncescope {
@@ -15,6 +16,10 @@ class Experiment : public QObject {
     Q_OBJECT
 
 public:
+    /// A number that is the same for all edits of one opened scenario.
+    using Opening = std::uint64_t;
+    using UnsavedWork = std::map<Opening, std::shared_ptr<const Scenario>>;
+
     /// Throws InputError for a scenario that cannot run, and then nothing has changed.
     void open(Scenario scenario, const QString& path = {});
     /// A run that is ready, such as a real kernel's trace.
@@ -29,9 +34,10 @@ public:
     void setAside();
     /// Goes back to it, if there is one. Unsaved changes made since then are one undo away.
     void takeBack();
-    [[nodiscard]] bool hasUnsavedWorkAside() const;
-    /// The latest scenario that was left with unsaved changes for another, or null. A lesson's do not count.
-    [[nodiscard]] const Scenario* unsavedWorkBehind() const;
+    /// The latest state of each scenario with unsaved changes: the present one, and those that were left for
+    /// another. A lesson's earlier runs do not count.
+    [[nodiscard]] UnsavedWork unsavedWork() const;
+    [[nodiscard]] Opening opening() const { return present_.opening; }
 
     [[nodiscard]] const RunSource& source() const { return present_.source; }
     /// Null for a trace. It never has `run.until`, so that playing can go on past a saved end.
@@ -55,7 +61,6 @@ signals:
     void edited();
     /// After either of those, and after a save.
     void stateChanged();
-    void aboutToBeSetAside();
     void takenBack();
 
 private:
@@ -65,7 +70,7 @@ private:
         std::optional<Nanoseconds> plannedEnd;
         QString path;
         QString description;
-        std::uint64_t opening = 0; ///< the same for all edits of one opened scenario
+        Opening opening = 0;
     };
 
     struct History {
@@ -82,7 +87,7 @@ private:
     std::vector<State> past_;
     std::vector<State> future_;
     std::optional<History> aside_;
-    std::uint64_t openings_ = 0;
+    Opening openings_ = 0;
 };
 
 } // namespace bouncescope

@@ -1,6 +1,7 @@
 #include "ui/window/draft_keeper.h"
 
 #include "core/base/output_file.h"
+#include "core/run/scenario/scenario_end.h"
 #include "core/run/scenario/scenario_file.h"
 #include "ui/kit/widgets/notice_bar.h"
 
@@ -11,16 +12,22 @@
 #include <utility>
 
 namespace bouncescope {
+namespace {
 
-DraftKeeper::DraftKeeper(Session& session, NoticeBar& notices, const QString& folder)
-    : session_(session), notices_(notices), folder_(folder),
-      path_(QDir(folder).filePath(QUuid::createUuid().toString(QUuid::Id128) + ".toml")),
-      lock_(path_ + ".lock") {
+bool isInUse(const QFileInfo& draft) {
+    QLockFile lock(draft.filePath() + ".lock");
+    lock.setStaleLockTime(0);
+    return !lock.tryLock();
+}
+
+} // namespace
+
+DraftKeeper::DraftKeeper(Session& session, NoticeBar& notices, QString folder)
+    : session_(session), notices_(notices), folder_(std::move(folder)) {
     // A burst of edits makes one write.
     delay_.setSingleShot(true);
     delay_.setInterval(200);
     connect(&delay_, &QTimer::timeout, this, &DraftKeeper::write);
-    connect(&session.experiment, &Experiment::aboutToBeSetAside, this, &DraftKeeper::write);
     connect(&session.experiment, &Experiment::stateChanged, this, [this] {
         if (!delay_.isActive()) {
             delay_.start();
@@ -28,66 +35,82 @@ DraftKeeper::DraftKeeper(Session& session, NoticeBar& notices, const QString& fo
     });
 }
 
-void DraftKeeper::offerLeftover() {
-    for (const QFileInfo& draft : QDir(folder_).entryInfoList({"*.toml"}, QDir::Files, QDir::Time)) {
-        QLockFile theirs(draft.filePath() + ".lock");
-        theirs.setStaleLockTime(0);
-        if (theirs.tryLock()) {
-            const QString path = draft.filePath();
-            notices_.showRemark(tr("An experiment from %1 was not saved.")
-                                    .arg(draft.lastModified().toString("d MMMM, hh:mm")),
-                                {{tr("Restore"), [this, path] { restore(path); }},
-                                 {tr("Delete"), [path] { QFile::remove(path); }}});
-            return;
-        }
+void DraftKeeper::offerLeftovers() {
+    QFileInfoList leftovers = QDir(folder_).entryInfoList({"*.toml"}, QDir::Files, QDir::Time);
+    leftovers.removeIf(isInUse);
+    if (leftovers.isEmpty()) {
+        return;
     }
+    const QString path = leftovers.front().filePath();
+    const QString when = leftovers.front().lastModified().toString("d MMMM, hh:mm");
+    const auto remove = [this, path] {
+        QFile::remove(path);
+        offerLeftovers();
+    };
+    notices_.showRemark(
+        leftovers.size() == 1
+            ? tr("An experiment from %1 was not saved.").arg(when)
+            : tr("%1 experiments were not saved. The latest is from %2; the others come next.")
+                  .arg(leftovers.size())
+                  .arg(when),
+        {{tr("Restore"), [this, path] { restore(path); }}, {tr("Delete"), remove}});
 }
 
 void DraftKeeper::discard() {
     delay_.stop();
-    QFile::remove(path_);
-    lock_.unlock();
+    for (const auto& entry : drafts_) {
+        QFile::remove(entry.second.path);
+    }
+    drafts_.clear();
 }
 
-void DraftKeeper::write() {
-    if (session_.experiment.hasUnsavedWorkAside()) {
-        return;
-    }
-    const bool isPresent = session_.experiment.isModified();
-    const Scenario* behind = session_.experiment.unsavedWorkBehind();
-    if (!isPresent && behind == nullptr) {
-        discard();
-        return;
-    }
-    try {
-        QDir().mkpath(folder_);
-        if (!lock_.isLocked()) {
-            lock_.tryLock();
+bool DraftKeeper::write() {
+    const Experiment::UnsavedWork work = session_.experiment.unsavedWork();
+    std::erase_if(drafts_, [&work](const auto& entry) {
+        if (work.contains(entry.first)) {
+            return false;
         }
-        Scenario draft = isPresent ? session_.editor.scenarioToSave() : *behind;
-        // It is written just after an edit, and should play on to show what that edit does.
-        draft.until.reset();
-        writeFile(path_.toStdString(), toToml(draft));
+        QFile::remove(entry.second.path);
+        return true;
+    });
+    try {
+        for (const auto& [opening, scenario] : work) {
+            const QString name = QUuid::createUuid().toString(QUuid::Id128) + ".toml";
+            Draft& draft = drafts_.try_emplace(opening, QDir(folder_).filePath(name)).first->second;
+            if (draft.written != scenario) {
+                QDir().mkpath(folder_);
+                if (!draft.lock.isLocked()) {
+                    draft.lock.tryLock();
+                }
+                writeFile(draft.path.toStdString(), toToml(withAnEnd(*scenario)));
+                draft.written = scenario;
+            }
+        }
+        hasComplained_ = false;
+        return true;
     } catch (const std::exception& error) {
         if (!std::exchange(hasComplained_, true)) {
             notices_.showError(
                 tr("Unsaved work cannot be backed up: %1").arg(QString::fromUtf8(error.what())));
         }
+        return false;
     }
 }
 
 void DraftKeeper::restore(const QString& path) {
     try {
-        session_.experiment.open(loadScenario(path.toStdString()));
+        Scenario scenario = loadScenario(path.toStdString());
+        // It was written just after an edit, and should play on to show what that edit does.
+        scenario.until.reset();
+        session_.experiment.open(std::move(scenario));
     } catch (const std::exception& error) {
         notices_.showError(QString::fromUtf8(error.what()));
         return;
     }
     session_.experiment.markUnsaved();
     session_.playback.play();
-    write();
-    if (QFile::exists(path_)) {
-        QFile::remove(path);
+    if (write() && QFile::remove(path)) {
+        offerLeftovers();
     }
 }
 

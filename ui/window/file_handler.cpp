@@ -1,5 +1,6 @@
 #include "ui/window/file_handler.h"
 
+#include "core/base/known_inputs.h"
 #include "core/base/output_file.h"
 #include "core/run/scenario/scenario_file.h"
 #include "core/sources/trace/trace_file.h"
@@ -11,6 +12,7 @@
 #include <QMessageBox>
 
 #include <algorithm>
+#include <set>
 
 namespace bouncescope {
 namespace {
@@ -36,7 +38,6 @@ void FileHandler::addOpener(Opener opener) {
 }
 
 bool FileHandler::open(const QString& nameOrPath) {
-    const bool hadUnsavedWork = session_.experiment.isModified();
     try {
         openOrThrow(nameOrPath);
     } catch (const std::exception& error) {
@@ -44,9 +45,6 @@ bool FileHandler::open(const QString& nameOrPath) {
         return false;
     }
     notices_.clearError();
-    if (hadUnsavedWork && !session_.experiment.isModified()) {
-        notices_.showRemark(tr("The experiment before this one was not saved. Ctrl+Z brings it back."));
-    }
     return true;
 }
 
@@ -63,12 +61,33 @@ void FileHandler::openOrThrow(const QString& nameOrPath, const std::function<voi
     if (adjust) {
         adjust(scenario);
     }
+    const bool leavesUnsavedWork = session_.experiment.isModified();
     session_.experiment.open(std::move(scenario), path);
+    playOpened(leavesUnsavedWork);
+}
+
+void FileHandler::openRun(std::shared_ptr<const Run> run, const QString& nameOrPath, QStringList remarks) {
+    const bool leavesUnsavedWork = session_.experiment.isModified();
+    session_.experiment.open(std::move(run), nameOrPath);
+    playOpened(leavesUnsavedWork, std::move(remarks));
+}
+
+void FileHandler::playOpened(bool leftUnsavedWork, QStringList remarks) {
     session_.playback.play();
+    if (leftUnsavedWork) {
+        remarks << tr("The experiment before this one was not saved. Ctrl+Z brings it back.");
+    }
+    if (!remarks.isEmpty()) {
+        notices_.showRemark(remarks.join(' '));
+    }
 }
 
 bool FileHandler::saveTo(const QString& path) {
     try {
+        // A scenario may replace a scenario, but not the trace or the log that it was made from.
+        if (path != session_.experiment.path() && !path.endsWith(".toml")) {
+            refuseToWriteOverInput(path.toStdString());
+        }
         writeFile(path.toStdString(), toToml(session_.editor.scenarioToSave()));
     } catch (const std::exception& error) {
         notices_.showError(QString::fromUtf8(error.what()));
@@ -108,27 +127,37 @@ bool FileHandler::saveAs() {
 
 bool FileHandler::confirmClose() {
     Experiment& experiment = session_.experiment;
-    if (experiment.hasUnsavedWorkAside() || experiment.unsavedWorkBehind() != nullptr) {
+    std::set answered{experiment.opening()};
+    const auto unanswered = [&] {
+        Experiment::UnsavedWork work = experiment.unsavedWork();
+        std::erase_if(work, [&](const auto& entry) { return answered.contains(entry.first); });
+        return work;
+    };
+    if (!unanswered().empty()) {
         experiment.takeBack();
     }
-    while (experiment.isModified() || experiment.unsavedWorkBehind() != nullptr) {
-        if (!experiment.isModified()) {
-            // Back to the last state of that work, which the question then shows.
-            for (const Scenario* unsaved = experiment.unsavedWorkBehind();
-                 experiment.scenario() != unsaved;) {
-                experiment.undo();
-            }
+    answered.clear();
+    for (auto work = unanswered(); !work.empty(); work = unanswered()) {
+        // Back to the last state of that work, which the question then shows.
+        while (!work.contains(experiment.opening())) {
+            experiment.undo();
         }
-        session_.playback.pause();
-        QMessageBox question(QMessageBox::NoIcon, tr("Save the experiment?"),
-                             tr("“%1” has changes that are not saved.").arg(experiment.title()),
-                             QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, &window_);
-        question.setTextFormat(Qt::PlainText);
-        if (const int answer = question.exec(); answer != QMessageBox::Save || !save()) {
-            return answer == QMessageBox::Discard;
+        answered.insert(experiment.opening());
+        if (!saveOrDiscard()) {
+            return false;
         }
     }
     return true;
+}
+
+bool FileHandler::saveOrDiscard() {
+    session_.playback.pause();
+    QMessageBox question(QMessageBox::NoIcon, tr("Save the experiment?"),
+                         tr("“%1” has changes that are not saved.").arg(session_.experiment.title()),
+                         QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, &window_);
+    question.setTextFormat(Qt::PlainText);
+    const int answer = question.exec();
+    return answer == QMessageBox::Save ? save() : answer == QMessageBox::Discard;
 }
 
 } // namespace bouncescope

@@ -34,6 +34,8 @@ public:
     bool open(const QString& nameOrPath);
     /// Throws instead of showing a notice. `adjust` edits a scenario before it starts.
     void openOrThrow(const QString& nameOrPath, const std::function<void(Scenario&)>& adjust = {});
+    /// Plays a run that an opener has read. `remarks` are shown with it.
+    void openRun(std::shared_ptr<const Run> run, const QString& nameOrPath, QStringList remarks);
     bool saveTo(const QString& path);
 
     // These may ask, and return false if the user gave up.
@@ -46,6 +48,10 @@ signals:
     void saved(const QString& path);
 
 private:
+    void playOpened(bool leftUnsavedWork, QStringList remarks = {});
+    /// False if the user would rather go on.
+    bool saveOrDiscard();
+
     Session& session_;
     NoticeBar& notices_;
     QWidget& window_;

@@ -24,7 +24,7 @@ WindowMemory::WindowMemory(MainWindow& window)
     recall();
     addActions();
     applyPreferences();
-    drafts_.offerLeftover();
+    drafts_.offerLeftovers();
     window.installEventFilter(this);
 }
 

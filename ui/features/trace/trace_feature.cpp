@@ -100,14 +100,16 @@ void TraceFeature::showProgress(const QString& path) {
     auto* dialog = new QProgressDialog(&window_);
     dialog->setObjectName("trace.progress");
     dialog->setWindowTitle(tr("Opening a trace"));
-    dialog->setLabel(plainLabel(tr("Reading %1…").arg(QFileInfo(path).fileName()), textFont(12)));
+    const QString reading = tr("Reading %1…").arg(QFileInfo(path).fileName());
+    dialog->setLabel(plainLabel(reading + '\n', textFont(12)));
     dialog->setAutoReset(false);
     // It has no figure until the reader gives one, which for a trace.dat is never.
     dialog->setRange(0, 0);
     dialog->setMinimumDuration(300);
     dialog->setValue(0);
-    connect(&work_, &BackgroundWork::progressed, dialog, [dialog](int percent) {
-        dialog->setMaximum(100);
+    connect(&work_, &BackgroundWork::progressed, dialog, [dialog, reading](int percent, const QString& text) {
+        dialog->setLabelText(reading + '\n' + text);
+        dialog->setMaximum(percent > 0 ? 100 : 0);
         dialog->setValue(percent);
     });
     connect(dialog, &QProgressDialog::canceled, &work_, &BackgroundWork::cancel);
@@ -118,19 +120,11 @@ void TraceFeature::showProgress(const QString& path) {
 }
 
 void TraceFeature::play(const std::shared_ptr<const Run>& run, const QString& nameOrPath) {
-    const bool hadUnsavedWork = window_.session().experiment.isModified();
-    window_.session().experiment.open(run, nameOrPath);
-    window_.session().playback.play();
     QStringList remarks;
     for (const std::string& gap : gapNotes(*traceOf(*run))) {
         remarks << toQt(gap);
     }
-    if (hadUnsavedWork) {
-        remarks << tr("The experiment before this one was not saved. Ctrl+Z brings it back.");
-    }
-    if (!remarks.isEmpty()) {
-        window_.notices().showRemark(remarks.join(' '));
-    }
+    window_.files().openRun(run, nameOrPath, remarks);
 }
 
 } // namespace bouncescope
