@@ -25,7 +25,7 @@ struct CompareArguments {
 
 Run variantOf(const Run& first, const ScenarioOptions& options, const std::string& text,
               const Progress& progress) {
-    const auto trace = traceOf(first);
+    const auto trace = first.trace;
     if (trace && !options.empty()) {
         throw InputError("--vs", 0, "on a trace it does not go with --set; see 'bouncescope trace --help'");
     }

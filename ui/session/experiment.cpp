@@ -10,10 +10,9 @@ namespace {
 
 constexpr std::size_t mostUndoSteps = 500;
 
-/// The engine is the judge of what can run, and setting it up simulates nothing yet.
 std::shared_ptr<const Scenario> checkedScenario(Scenario scenario) {
     scenario.until.reset();
-    const Recorder trial(scenario);
+    checkRunnable(scenario);
     return std::make_shared<const Scenario>(std::move(scenario));
 }
 

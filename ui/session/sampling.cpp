@@ -33,9 +33,7 @@ std::optional<RequestId> recentFailure(const Run& run, const Instant& now, const
 /// A restart mounts the share again, and those messages say nothing about the workload.
 RequestId firstAfterMounting(const Run& run, RequestId id) {
     const auto isMounting = [](const std::optional<RequestDetail>& request) {
-        return request && !request->failure &&
-               (request->record.kind == MessageKind::Tversion ||
-                request->record.kind == MessageKind::Tattach);
+        return request && !request->failure && isHandshake(request->record.kind);
     };
     const RequestId last = id + 2;
     while (id < last && isMounting(run.details->request(id))) {

@@ -1,5 +1,7 @@
 #include "ui/session/track.h"
 
+#include "core/sources/sim/recorder.h"
+
 namespace bouncescope {
 namespace {
 
@@ -14,35 +16,36 @@ void Track::follow(const RunSource& source) {
     if (source == source_) {
         return;
     }
-    if (source.ready || !source.scenario) {
-        recorder_.reset();
-    } else if (recorder_) {
-        recorder_->branch(*source.scenario);
-    } else {
-        recorder_.emplace(*source.scenario);
+    if (source.ready) {
+        producer_ = std::make_unique<FinishedRun>(source.ready);
+    } else if (!source.scenario) {
+        producer_.reset();
+    } else if (!producer_ || !producer_->branch(*source.scenario)) {
+        producer_ = std::make_unique<Recorder>(*source.scenario);
     }
     source_ = source;
     snapshot_ = source.ready;
-    snapshotIsStale_ = recorder_.has_value();
+    snapshotIsStale_ = producer_ && !snapshot_;
 }
 
 bool Track::advanceTo(Nanoseconds time) {
-    if (!recorder_ || recorder_->ending() != Ending::Running || recorder_->now() > time) {
+    if (!isRunning() || producer_->now() > time) {
         return true;
     }
     snapshotIsStale_ = true;
-    return recorder_->advanceTo(time);
+    return producer_->advanceTo(time);
 }
 
 bool Track::lookAhead(Nanoseconds playhead, std::optional<Nanoseconds> plannedEnd) {
-    if (!recorder_ || !snapshot_ || recorder_->ending() != Ending::Running) {
+    if (!isRunning() || !snapshot_) {
         return false;
     }
-    const Nanoseconds end = plannedEnd.value_or(source_.scenario->loop ? playhead : never);
+    const Nanoseconds end =
+        plannedEnd.value_or(source_.scenario && source_.scenario->loop ? playhead : never);
     const bool hasEnd = end > playhead;
     const Nanoseconds horizon = hasEnd ? end : playhead + mostTimeAheadInALoop;
-    const std::uint64_t ahead = recorder_->requestsEnded() - snapshot_->requests.firstAfter(playhead);
-    if (recorder_->now() >= horizon ||
+    const std::uint64_t ahead = producer_->requestsEnded() - snapshot_->requests.firstAfter(playhead);
+    if (producer_->now() >= horizon ||
         ahead >= (hasEnd ? mostRequestsAheadOfAnEnd : mostRequestsAheadInALoop)) {
         return false;
     }
@@ -51,8 +54,8 @@ bool Track::lookAhead(Nanoseconds playhead, std::optional<Nanoseconds> plannedEn
 }
 
 std::shared_ptr<const Run> Track::run() {
-    if (snapshotIsStale_ && recorder_) {
-        snapshot_ = std::make_shared<const Run>(recorder_->snapshot());
+    if (snapshotIsStale_) {
+        snapshot_ = std::make_shared<const Run>(producer_->snapshot());
         snapshotIsStale_ = false;
     }
     return snapshot_;

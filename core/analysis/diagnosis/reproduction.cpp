@@ -3,6 +3,8 @@
 #include "core/analysis/diagnosis/findings.h"
 #include "core/base/format.h"
 #include "core/machine/boot/command_line.h"
+#include "core/machine/devices/block_driver.h"
+#include "core/machine/devices/network_driver.h"
 
 #include <fmt/format.h>
 
@@ -59,27 +61,25 @@ SlotCount givePool(Scenario& scenario, const BootDiagnosis& diagnosis, SlotCount
 
 /// The device that fails: one mapping a request, with no retry.
 WorkloadSpec victimOf(Bytes request, Nanoseconds pause) {
-    return {.kind = WorkloadKind::Block,
-            .size = request * victimRequests,
-            .block = request,
-            .minAlignMask = 0,
-            .pause = pause,
-            .contiguous = true,
-            .ignoresMaxMapping = request > largestMapping,
-            .retries = false,
-            .dmaBits = narrowDevice};
+    return WorkloadSpec{.kind = "block", .dmaBits = narrowDevice}
+        .set(transfer::size, request * victimRequests)
+        .set(transfer::block, request)
+        .set(disk::minAlignMask, 0)
+        .set(disk::pause, pause)
+        .set(disk::contiguous, true)
+        .set(disk::ignoresMaxMapping, request > largestMapping)
+        .set(disk::retries, false);
 }
 
 /// A receive ring takes `count` buffers and keeps them, while the victim asks for `request` again and again.
 void crowdPool(Scenario& scenario, std::uint64_t count, SlotCount slotsEach, Bytes request) {
     // Assumed: long enough for the ring to fill, within a few of the pauses.
     const Nanoseconds pause = std::chrono::milliseconds(1 + slotSize * slotsEach * count / 8_MiB);
-    scenario.workloads = {WorkloadSpec{.kind = WorkloadKind::Network,
-                                       .packets = 1,
-                                       .packet = slotSize * slotsEach,
-                                       .ring = static_cast<std::uint32_t>(count),
-                                       .interval = pause * victimRequests,
-                                       .dmaBits = narrowDevice},
+    scenario.workloads = {WorkloadSpec{.kind = "network", .dmaBits = narrowDevice}
+                              .set(network::packets, 1)
+                              .set(network::packet, slotSize * slotsEach)
+                              .set(network::ring, static_cast<std::uint32_t>(count))
+                              .set(network::interval, pause * victimRequests),
                           victimOf(request, pause)};
 }
 

@@ -6,38 +6,22 @@
 namespace bouncescope {
 namespace {
 
-std::uint64_t rankOf(std::uint64_t count, std::uint64_t percent) {
-    return divideUp(count * percent, 100) - 1;
-}
-
-Nanoseconds percentileOf(std::vector<Nanoseconds>& latencies, std::uint64_t percent) {
-    const auto nth = latencies.begin() + static_cast<std::ptrdiff_t>(rankOf(latencies.size(), percent));
-    std::ranges::nth_element(latencies, nth);
-    return *nth;
-}
-
 LatencySummary wholeRunLatency(const RequestLog& log) {
-    if (log.held().first == 0) {
-        return latencyOf(log, log.held());
-    }
-    const std::uint64_t count = log.held().last;
-    const LatencyHistogram& all = log.wholeRunLatencies();
-    return {all.atRank(rankOf(count, 50)), all.atRank(rankOf(count, 99)), all.atRank(count - 1)};
+    return log.held().first == 0 ? latencyOf(log, log.held()) : log.wholeRunLatencies().summary();
 }
 
 /// A trace also logs other devices' mappings, whose lifetimes are no request's latency.
 std::optional<LatencySummary> tracedLatency(const RequestLog& log) {
     std::vector<Nanoseconds> latencies;
     for (Position position = log.held().first; position < log.held().last; ++position) {
-        if (const RequestRecord& record = log.at(position); record.kind != MessageKind::Dma) {
+        if (const RequestRecord& record = log.at(position); !isBurst(record.kind)) {
             latencies.push_back(record.latency);
         }
     }
     if (latencies.empty()) {
         return std::nullopt;
     }
-    return LatencySummary{percentileOf(latencies, 50), percentileOf(latencies, 99),
-                          std::ranges::max(latencies)};
+    return percentilesOf(std::move(latencies));
 }
 
 Bottleneck bottleneckOf(const Run& run) {
@@ -68,7 +52,9 @@ LatencySummary latencyOf(const RequestLog& log, PositionRange range, std::uint64
     for (std::uint64_t i = 0; i < count; ++i) {
         latencies.push_back(log.at(range.first + i * range.size() / count).latency);
     }
-    return {percentileOf(latencies, 50), percentileOf(latencies, 99), log.digest(range).slowest().latency};
+    LatencySummary summary = percentilesOf(std::move(latencies));
+    summary.max = log.digest(range).slowest().latency;
+    return summary;
 }
 
 Summary summarize(const Run& run) {
@@ -82,6 +68,7 @@ Summary summarize(const Run& run) {
             .ending = run.ending,
             .stallReason = run.stallReason,
             .totals = run.totals,
+            .devices = run.devices,
             .latency = latency.value_or(LatencySummary{}),
             .hasLatency = latency.has_value(),
             .bytesPerSecond = static_cast<std::uint64_t>(std::llround(rate)),

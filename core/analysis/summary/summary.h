@@ -4,14 +4,6 @@
 
 namespace bouncescope {
 
-struct LatencySummary {
-    Nanoseconds p50{};
-    Nanoseconds p99{};
-    Nanoseconds max{};
-
-    bool operator==(const LatencySummary&) const = default;
-};
-
 enum class Bottleneck { Copies, Locks, Pool, Host };
 
 /// A run's figures, without its requests.
@@ -23,6 +15,7 @@ struct Summary {
     Ending ending = Ending::Finished;
     std::string stallReason;
     Totals totals;
+    std::vector<RunDevice> devices;
     LatencySummary latency;
     bool hasLatency = true;           ///< a trace may end before any request does
     std::uint64_t bytesPerSecond = 0; ///< of useful bytes

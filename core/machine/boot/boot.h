@@ -58,7 +58,7 @@ struct BootOutcome {
     std::uint32_t cpus = 1; ///< after nr_cpus=
     Address topOfMemory;
     Bytes pageSize = 4_KiB;
-    /// The free memory in which CONFIG_SWIOTLB_DYNAMIC places lasting pools, downwards from its end.
+    /// The free memory in which CONFIG_SWIOTLB_DYNAMIC places lasting pools.
     AddressRange growthRoom;
     InitFlags flags;
 

@@ -49,9 +49,18 @@ enum class MessageKind : std::uint8_t {
 
 inline constexpr std::size_t messageKindCount = static_cast<std::size_t>(MessageKind::Dma) + 1;
 
-constexpr bool isNinep(MessageKind kind) {
-    return kind < MessageKind::BlockRead;
+/// A burst is our own grouping of a trace's mappings, and no request that the kernel made.
+constexpr bool isBurst(MessageKind kind) {
+    return kind == MessageKind::Dma;
 }
+
+/// It sets up the connection to a device, and says nothing about the workload.
+constexpr bool isHandshake(MessageKind kind) {
+    return kind == MessageKind::Tversion || kind == MessageKind::Tattach;
+}
+
+/// "ninep", "block", "network"; empty for a burst.
+std::string_view driverOf(MessageKind kind);
 
 /// "Twalk", "block_read", "receive"
 std::string_view nameOf(MessageKind kind);

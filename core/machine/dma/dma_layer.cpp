@@ -23,26 +23,26 @@ FailureCause causeOf(Refusal refusal) {
 
 } // namespace
 
-DmaLayer::DmaLayer(const BootOutcome& boot, bool encrypted)
-    : pool_(boot.pool, boot.searchRule), canGrow_(boot.canGrow), encrypted_(encrypted) {}
+DmaLayer::DmaLayer(const BootOutcome& boot)
+    : pools_({boot.pool, boot.searchRule}, boot.growthRoom, boot.pageSize), canGrow_(boot.canGrow) {}
 
-void DmaLayer::map(Mapping& mapping, const DmaDevice& device, CpuId cpu, bool forced) {
+void DmaLayer::map(Mapping& mapping, const DmaDevice& device, CpuId cpu) {
     searched_ = false;
-    if (device.usesDmaLayer && (forced || !device.reaches(mapping.address, mapping.size))) {
+    const Routing routing = device.route(mapping.address, mapping.size);
+    mapping.route = routing.route;
+    mapping.reason = routing.reason;
+    mapping.failure = routing.failure;
+    if (routing.route == Route::Bounced) {
         bounce(mapping, device, cpu);
-    } else if (encrypted_) {
-        failMapping(mapping, FailureCause::PrivateMemory);
-    } else {
-        mapping.route = Route::Direct;
     }
 }
 
 void DmaLayer::bounce(Mapping& mapping, const DmaDevice& device, CpuId cpu) {
-    if (pool_.slotCount() == 0) {
+    if (pools_.slotCount() == 0) {
         return failMapping(mapping, FailureCause::NoPool);
     }
     searched_ = true;
-    const auto result = pool_.allocate(needOf(mapping, device), cpu);
+    const auto result = pools_.allocate(needOf(mapping, device), cpu);
     if (const Refusal* refusal = std::get_if<Refusal>(&result)) {
         if (!canGrow_ || *refusal == Refusal::TooLarge) {
             return failMapping(mapping, causeOf(*refusal));
@@ -51,22 +51,23 @@ void DmaLayer::bounce(Mapping& mapping, const DmaDevice& device, CpuId cpu) {
         mapping.copiedIn = mapping.size;
         return;
     }
-    const auto& grant = std::get<Grant>(result);
+    const auto& [pool, grant] = std::get<PoolGrant>(result);
     // The kernel has already copied by the time it checks the slot's address.
     mapping.copiedIn = mapping.size;
-    if (const Address slot = pool_.addressOf(grant.dataSlot()); !device.reaches(slot, mapping.size)) {
+    if (const Address slot = pools_.addressOf(pool, grant.dataSlot());
+        !device.mask.reaches(slot, mapping.size)) {
         unreachable_ = slot;
-        pool_.release(grant.run);
+        pools_.release(pool, grant.run);
         return failMapping(mapping, FailureCause::AddressOverflow);
     }
-    mapping.route = Route::Bounced;
+    mapping.pool = pool;
     mapping.run = grant.run;
-    mapping.padding = grant.padding;
+    mapping.padding = static_cast<std::uint8_t>(grant.padding);
 }
 
 void DmaLayer::unmap(const Mapping& mapping) {
     if (mapping.route == Route::Bounced) {
-        pool_.release(mapping.run);
+        pools_.release(mapping.pool, mapping.run);
     }
 }
 
@@ -82,28 +83,32 @@ Bytes DmaLayer::syncForDevice(Mapping& mapping, Bytes size) {
     return copied;
 }
 
-void DmaLayer::grow() {
-    // Assumed: added pools stop at about half of low memory.
-    constexpr Bytes mostInAllPools = 1_GiB;
-    if (slotSize * pool_.slotCount() < mostInAllPools) {
-        pool_.grow();
+std::optional<Address> DmaLayer::bounceAddressOf(const Mapping& mapping, const DmaDevice& device) const {
+    if (mapping.route != Route::Bounced) {
+        return std::nullopt;
     }
+    return pools_.addressOf(mapping.pool, mapping.run.first + mapping.padding) +
+           offsetInSlot(needOf(mapping, device));
+}
+
+SearchPlan DmaLayer::planFor(const Mapping& mapping, const DmaDevice& device) const {
+    return pools_.at(0).planFor(needOf(mapping, device));
 }
 
 MappingFailure DmaLayer::failureOf(const Mapping& mapping, const DmaDevice& device, Nanoseconds time) const {
     return {.cause = mapping.failure,
             .time = time,
             .size = mapping.size,
-            .neededSlots = static_cast<SlotCount>(planSearch(needOf(mapping, device), pool_.rule()).length),
-            .usedSlots = pool_.used(),
-            .poolSlots = pool_.slotCount(),
-            .largestFreeRun = pool_.largestFreeRun()};
+            .neededSlots = static_cast<SlotCount>(planFor(mapping, device).length),
+            .usedSlots = pools_.used(),
+            .poolSlots = pools_.slotCount(),
+            .largestFreeRun = pools_.largestFreeRun()};
 }
 
 std::string DmaLayer::kernelMessageFor(const Mapping& mapping, const DmaDevice& device) const {
     const auto overflow = [&](const char* what, Address address) {
         return fmt::format("{} addr {:#018x}+{} overflow (mask {:x}, bus limit 0).", what, address.value,
-                           mapping.size.count(), device.mask());
+                           mapping.size.count(), device.mask.value());
     };
     switch (mapping.failure) {
     case FailureCause::NoPool:
@@ -114,8 +119,7 @@ std::string DmaLayer::kernelMessageFor(const Mapping& mapping, const DmaDevice& 
     case FailureCause::Fragmented:
     case FailureCause::Oversized:
         return fmt::format("swiotlb buffer is full (sz: {} bytes), total {} (slots), used {} (slots)",
-                           planSearch(needOf(mapping, device), pool_.rule()).reportedSize.count(),
-                           pool_.slotCount(), pool_.used());
+                           planFor(mapping, device).reportedSize.count(), pools_.slotCount(), pools_.used());
     case FailureCause::PrivateMemory:
     case FailureCause::None:
         break;

@@ -1,29 +1,18 @@
 #pragma once
 
 #include "core/machine/boot/boot.h"
-#include "core/machine/dma/mapping.h"
-#include "core/machine/swiotlb/pool.h"
+#include "core/machine/dma/dma_device.h"
 
 namespace bouncescope {
 
-struct DmaDevice {
-    unsigned addressBits = 64;
-    std::uint32_t minAlignMask = 0;
-    /// False for a virtio device without ACCESS_PLATFORM, which is handed guest addresses as they are.
-    bool usesDmaLayer = true;
-
-    [[nodiscard]] std::uint64_t mask() const { return ~std::uint64_t{0} >> (64 - addressBits); }
-    [[nodiscard]] bool reaches(Address start, Bytes size) const { return (start + size).value - 1 <= mask(); }
-};
-
-/// Decides whether a mapping bounces, and counts the copies that follow from it.
+/// Sends a mapping the way that its device's path says, and counts the copies that follow from it.
 class DmaLayer {
 public:
-    DmaLayer(const BootOutcome& boot, bool encrypted);
+    explicit DmaLayer(const BootOutcome& boot);
 
     /// Sets the mapping's route, and its run or its failure. Copies in for every direction: a device
     /// may write less than the buffer holds, and unmapping copies all of it back.
-    void map(Mapping& mapping, const DmaDevice& device, CpuId cpu, bool forced);
+    void map(Mapping& mapping, const DmaDevice& device, CpuId cpu);
     /// Frees the slots. Unless the driver skips it, syncForCpu comes first.
     void unmap(const Mapping& mapping);
 
@@ -33,23 +22,28 @@ public:
 
     /// The area locks that the last call to map took.
     [[nodiscard]] std::span<const AreaVisit> visits() const {
-        return searched_ ? pool_.visits() : std::span<const AreaVisit>{};
+        return searched_ ? pools_.visits() : std::span<const AreaVisit>{};
     }
     [[nodiscard]] MappingFailure failureOf(const Mapping& mapping, const DmaDevice& device,
                                            Nanoseconds time) const;
     /// The kernel's message for a failed mapping, without the device's name; empty if it has none.
     [[nodiscard]] std::string kernelMessageFor(const Mapping& mapping, const DmaDevice& device) const;
 
-    /// Adds a lasting pool, if low memory has room for one.
-    void grow();
-    [[nodiscard]] const Pool& pool() const { return pool_; }
+    /// Where the copy lies. Empty if there is none, and for a one-off pool, whose place is not simulated.
+    [[nodiscard]] std::optional<Address> bounceAddressOf(const Mapping& mapping,
+                                                         const DmaDevice& device) const;
+
+    /// Adds a lasting pool. False if there is no room for one.
+    bool grow() { return pools_.grow(); }
+
+    [[nodiscard]] const PoolList& pools() const { return pools_; }
 
 private:
     void bounce(Mapping& mapping, const DmaDevice& device, CpuId cpu);
+    [[nodiscard]] SearchPlan planFor(const Mapping& mapping, const DmaDevice& device) const;
 
-    Pool pool_;
+    PoolList pools_;
     bool canGrow_;
-    bool encrypted_;
     bool searched_ = false;
     Address unreachable_; ///< of the last slot that a device could not reach
 };

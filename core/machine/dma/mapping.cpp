@@ -23,6 +23,18 @@ std::string_view nameOf(Route route) {
     return names.at(static_cast<std::size_t>(route));
 }
 
+std::string_view nameOf(BounceReason reason) {
+    constexpr std::array<std::string_view, bounceReasonCount> names{"", "forced", "mask", "encrypted"};
+    return names.at(static_cast<std::size_t>(reason));
+}
+
+std::string_view clauseFor(BounceReason reason) {
+    constexpr std::array<std::string_view, bounceReasonCount> clauses{
+        "", "bouncing is forced", "the buffer lies beyond the device's reach",
+        "the guest's memory is encrypted"};
+    return clauses.at(static_cast<std::size_t>(reason));
+}
+
 std::string_view nameOf(FailureCause cause) {
     constexpr std::array names{"",        "exhausted",        "fragmented",    "oversized",
                                "no_pool", "address_overflow", "private_memory"};

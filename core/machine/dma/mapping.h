@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/machine/swiotlb/geometry.h"
+#include "core/machine/swiotlb/pool_list.h"
 
 #include <string>
 #include <string_view>
@@ -24,6 +24,16 @@ enum class Route : std::uint8_t {
     Failed,
 };
 
+/// Why a mapping was sent to the pool.
+enum class BounceReason : std::uint8_t {
+    None, ///< it was not, or a trace cannot say why
+    Forced,
+    Mask,
+    Encrypted,
+};
+
+inline constexpr std::size_t bounceReasonCount = static_cast<std::size_t>(BounceReason::Encrypted) + 1;
+
 enum class FailureCause : std::uint8_t {
     None,
     Exhausted,
@@ -42,7 +52,9 @@ struct Mapping {
     BufferRole role = BufferRole::Payload;
     Route route = Route::Direct;
     FailureCause failure = FailureCause::None;
-    SlotCount padding = 0;
+    BounceReason reason = BounceReason::None;
+    std::uint8_t padding = 0; ///< slots at the run's start that hold no data
+    PoolIndex pool = 0;
     SlotRun run; ///< empty unless the route is Bounced
     Bytes copiedIn;
     Bytes copiedOut;
@@ -72,6 +84,10 @@ std::string_view nameOf(Direction direction);
 std::string_view nameOf(BufferRole role);
 /// "direct", "bounced", "one-off pool", "failed"
 std::string_view nameOf(Route route);
+/// As in JSON: "forced", "mask"; empty for None.
+std::string_view nameOf(BounceReason reason);
+/// To follow "because": "bouncing is forced"; empty for None.
+std::string_view clauseFor(BounceReason reason);
 /// As in JSON: "exhausted", "no_pool"; empty for None.
 std::string_view nameOf(FailureCause cause);
 /// For people: "exhausted", "no pool"; empty for None.

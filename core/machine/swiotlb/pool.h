@@ -6,6 +6,7 @@
 #include <optional>
 #include <span>
 #include <variant>
+#include <vector>
 
 namespace bouncescope {
 
@@ -20,14 +21,18 @@ struct Grant {
     [[nodiscard]] SlotIndex dataSlot() const { return run.first + padding; }
 };
 
-/// One area that a search locked, and how many candidates it looked at there.
-struct AreaVisit {
-    std::uint32_t area = 0;
+/// Where a copy starts in its first slot: a device's min_align_mask keeps that much of the address.
+constexpr Bytes offsetInSlot(const Need& need) {
+    return Bytes{need.original.value & need.minAlignMask} % slotSize;
+}
+
+/// What the search of one area found, and how many candidates it looked at.
+struct AreaSearch {
+    std::optional<SlotRun> run;
     std::uint32_t examined = 0;
 };
 
-/// The bounce buffer's allocator. Pools that CONFIG_SWIOTLB_DYNAMIC adds are numbered on from the
-/// first, in slots and in areas.
+/// One contiguous bounce buffer and its allocator.
 class Pool {
 public:
     Pool(Geometry geometry, SearchRule rule);
@@ -35,33 +40,32 @@ public:
     /// Tries the CPU's own area first, so that CPUs rarely share a lock.
     [[nodiscard]] std::variant<Grant, Refusal> allocate(const Need& need, CpuId cpu);
     void release(SlotRun run);
-    /// Adds a lasting pool, as the kernel's worker does.
-    void grow();
 
-    /// Of the last call to allocate.
-    [[nodiscard]] std::span<const AreaVisit> visits() const { return visits_; }
+    // The steps of allocate, for a search that goes through several pools.
+    [[nodiscard]] SearchPlan planFor(const Need& need) const { return planSearch(need, rule_); }
+    /// The area that a CPU searches after `tried` others.
+    [[nodiscard]] std::uint32_t areaToSearch(CpuId cpu, std::uint32_t tried) const;
+    [[nodiscard]] AreaSearch takeFrom(std::uint32_t area, const SearchPlan& plan);
+    /// False if even an empty pool has no place for it.
+    [[nodiscard]] bool couldHold(const SearchPlan& plan) const;
+
+    [[nodiscard]] const Geometry& geometry() const { return geometry_; }
     [[nodiscard]] std::span<const AreaState> areas() const { return areas_; }
-    [[nodiscard]] std::uint32_t areaOf(SlotIndex slot) const;
-    [[nodiscard]] Address addressOf(SlotIndex slot) const { return first_.base + slotSize * slot; }
-    [[nodiscard]] SearchRule rule() const { return rule_; }
-    [[nodiscard]] SlotCount slotCount() const { return slotCount_; }
+    [[nodiscard]] std::uint32_t areaOf(SlotIndex slot) const { return slot / areas_.front().extent.length; }
+    [[nodiscard]] Address addressOf(SlotIndex slot) const { return geometry_.base + slotSize * slot; }
+    [[nodiscard]] SlotCount slotCount() const { return geometry_.slotCount; }
     [[nodiscard]] SlotCount used() const { return used_; }
-    [[nodiscard]] SlotCount largestFreeRun() const { return taken_.largestFreeRun(slotCount_); }
+    [[nodiscard]] SlotCount largestFreeRun() const { return taken_.largestFreeRun(slotCount()); }
+
+    /// An empty pool that is searched as this one is.
+    [[nodiscard]] Pool withGeometry(Geometry geometry) const { return {geometry, rule_}; }
 
 private:
-    void addAreas(SlotCount slotCount, std::uint32_t areas);
-    std::optional<SlotRun> takeFrom(std::uint32_t area, const SearchPlan& plan);
-    [[nodiscard]] Refusal refusalOf(const SearchPlan& plan) const;
-
-    Geometry first_;
-    Geometry added_; ///< of each added pool
-    std::uint32_t addedPools_ = 0;
+    Geometry geometry_;
     SearchRule rule_;
-    SlotCount slotCount_ = 0;
     SlotCount used_ = 0;
     std::vector<AreaState> areas_;
     SlotSet taken_;
-    std::vector<AreaVisit> visits_;
 };
 
 /// The rule that tells a full pool from a broken-up one, for simulations and logs alike.

@@ -3,6 +3,7 @@
 #include "core/base/format.h"
 #include "core/base/text.h"
 #include "core/machine/boot/command_line.h"
+#include "core/machine/devices/device_kind.h"
 #include "core/run/scenario/changes.h"
 #include "core/run/scenario/settings.h"
 
@@ -63,7 +64,7 @@ std::string otherSettings(const Scenario& scenario) {
     std::string caption = fmt::format("workload {}", fmt::join(workloads, " and "));
     const std::string mount =
         wordsThatMatter(split(scenario.mount.options, ','), {"msize", "cache", "mmap", "loose"});
-    if (!mount.empty() && std::ranges::any_of(scenario.workloads, usesNinep, &WorkloadSpec::kind)) {
+    if (!mount.empty() && std::ranges::any_of(scenario.workloads, usesMount)) {
         caption += "; mounted with " + mount;
     }
     const MachineConfig& machine = scenario.machine;

@@ -16,16 +16,10 @@ std::string_view appliesText(Applies applies) {
 }
 
 std::string settingRow(const Setting& setting) {
-    const Setting& kindSetting = findSetting("workload.kind");
-    std::vector<std::string> kinds;
-    kinds.reserve(setting.kinds.size());
-    for (const WorkloadKind kind : setting.kinds) {
-        kinds.push_back(kindSetting.choices.at(static_cast<std::size_t>(kind)));
-    }
-    const bool forSomeKinds = setting.isPerWorkload() && kinds.size() < kindSetting.choices.size();
+    const bool forSomeKinds = setting.isPerWorkload() && setting.kinds != findSetting("workload.kind").kinds;
     return fmt::format("| `{}` | {} | {} | {} | {}{} |\n", setting.key, describeValues(setting),
                        setting.read(Scenario{}, 0), appliesText(setting.applies), setting.help,
-                       forSomeKinds ? fmt::format(" ({})", fmt::join(kinds, ", ")) : "");
+                       forSomeKinds ? fmt::format(" ({})", fmt::join(setting.kinds, ", ")) : "");
 }
 
 std::string costRows() {

@@ -4,7 +4,6 @@
 #include "core/base/text.h"
 #include "core/output/text/run_json.h"
 #include "core/output/text/run_text.h"
-#include "core/sources/trace/trace_run.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -49,11 +48,11 @@ std::string firstFailureSentence(const Run& run) {
 } // namespace
 
 std::string traceText(const Run& run) {
-    return runText(run, tracedMessagesText(run.totals) + tracedDevicesText(*traceOf(run)));
+    return runText(run, tracedMessagesText(run.totals) + tracedDevicesText(*run.trace));
 }
 
 nlohmann::ordered_json traceJson(const Run& run) {
-    const Trace& trace = *traceOf(run);
+    const Trace& trace = *run.trace;
     auto devices = nlohmann::ordered_json::array();
     for (const TracedDevice& device : trace.devices) {
         devices.push_back({{"name", device.name},
@@ -80,7 +79,7 @@ TextRows whatIfTable(const WhatIf& whatIf) {
     const Totals& before = whatIf.recorded.totals;
     const Totals& after = whatIf.replayed.totals;
     const Geometry& pool = whatIf.recordedPool;
-    const std::string& release = traceOf(whatIf.recorded)->machine.release;
+    const std::string& release = whatIf.recorded.trace->machine.release;
     TextRows rows{
         {"", "recorded", "replayed"},
         {"kernel", release.empty() ? "unknown" : release, whatIf.settings.machine.kernel},

@@ -11,8 +11,10 @@ struct OwnedRun {
     SlotRun run;
     RequestId request = 0;
     MessageKind kind = MessageKind::Dma;
-    Direction direction = Direction::ToDevice;
-    BufferRole role = BufferRole::Payload;
+    // Narrow, since every checkpoint holds hundreds of these.
+    Direction direction : 4 = Direction::ToDevice;
+    BufferRole role : 4 = BufferRole::Payload;
+    DeviceId device = unknownDevice;
     std::uint32_t age = 0; ///< in a trail, the requests that have ended since it was freed
 
     bool operator==(const OwnedRun&) const = default;
@@ -39,6 +41,16 @@ struct Instant {
     bool operator==(const Instant&) const = default;
 };
 
+/// One mapping, with what its request and its pool say about it.
+struct MappingDetail {
+    Mapping mapping; ///< `mappedAt` is also set if it failed
+    DeviceId device = unknownDevice;
+    RequestId request = 0; ///< 0 if a trace gives it to none
+    CpuId cpu = 0;
+    std::optional<std::size_t> pool; ///< its place in Totals::pools
+    std::optional<Address> bounceAddress;
+};
+
 /// Recomputes what a run does not keep. It may be called from any thread. A call can take some
 /// milliseconds, so the window makes them on its worker.
 class DetailSource {
@@ -52,6 +64,10 @@ public:
     /// The requests that end from `from` to `to`, in that order, until `visit` returns false.
     virtual void forEachRequest(Nanoseconds from, Nanoseconds to,
                                 const std::function<bool(const RequestDetail&)>& visit) const = 0;
+
+    /// The mappings that are freed or fail from `from` to `to`, in that order, and then those still in place.
+    virtual void forEachMapping(Nanoseconds from, Nanoseconds to,
+                                const std::function<void(const MappingDetail&)>& visit) const = 0;
 };
 
 } // namespace bouncescope

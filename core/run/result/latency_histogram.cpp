@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 namespace bouncescope {
 namespace {
@@ -20,28 +21,83 @@ Nanoseconds middleOfFineBucket(std::size_t bucket) {
     return Nanoseconds{static_cast<std::int64_t>(start + (std::uint64_t{1} << shift) / 2)};
 }
 
+std::uint64_t rankOf(std::uint64_t count, std::uint64_t percent) {
+    return divideUp(count * percent, 100) - 1;
+}
+
+// A packed count is seven bits a byte, lowest first, with the top bit set on all bytes but the last.
+constexpr unsigned bitsPerPackedByte = 7;
+constexpr std::uint64_t moreFollows = 1U << bitsPerPackedByte;
+
 } // namespace
+
+LatencySummary percentilesOf(std::vector<Nanoseconds> times) {
+    const auto at = [&times](std::uint64_t percent) {
+        const auto nth = times.begin() + static_cast<std::ptrdiff_t>(rankOf(times.size(), percent));
+        std::ranges::nth_element(times, nth);
+        return *nth;
+    };
+    return {at(50), at(99), std::ranges::max(times)};
+}
 
 void LatencyHistogram::add(Nanoseconds latency) {
     const std::size_t bucket = fineBucketOf(latency);
-    if (bucket >= counts_.size()) {
-        counts_.resize(bucket + 1);
+    if (counts_.empty()) {
+        firstBucket_ = bucket;
+    } else if (bucket < firstBucket_) {
+        counts_.insert(counts_.begin(), firstBucket_ - bucket, 0);
+        firstBucket_ = bucket;
     }
-    ++counts_[bucket];
+    if (bucket - firstBucket_ >= counts_.size()) {
+        counts_.resize(bucket - firstBucket_ + 1);
+    }
+    ++counts_[bucket - firstBucket_];
+    ++count_;
+    longest_ = std::max(longest_, latency);
 }
 
 void LatencyHistogram::remove(Nanoseconds latency) {
-    --counts_.at(fineBucketOf(latency));
+    --counts_.at(fineBucketOf(latency) - firstBucket_);
+    --count_;
+}
+
+LatencySummary LatencyHistogram::summary() const {
+    if (empty()) {
+        return {};
+    }
+    const Nanoseconds last = atRank(count_ - 1);
+    const Nanoseconds longest = fineBucketOf(last) == fineBucketOf(longest_) ? longest_ : last;
+    return {std::min(atRank(rankOf(count_, 50)), longest), std::min(atRank(rankOf(count_, 99)), longest),
+            longest};
 }
 
 Nanoseconds LatencyHistogram::atRank(std::uint64_t rank) const {
-    for (std::size_t bucket = 0; bucket < counts_.size(); ++bucket) {
-        if (rank < counts_[bucket]) {
-            return middleOfFineBucket(bucket);
-        }
-        rank -= counts_[bucket];
+    std::size_t index = 0;
+    for (; rank >= counts_[index]; ++index) {
+        rank -= counts_[index];
     }
-    return Nanoseconds{0};
+    return middleOfFineBucket(firstBucket_ + index);
+}
+
+void LatencyHistogram::pack() {
+    for (std::uint64_t count : std::exchange(counts_, {})) {
+        for (; count >= moreFollows; count >>= bitsPerPackedByte) {
+            packed_.push_back(static_cast<std::uint8_t>(count | moreFollows));
+        }
+        packed_.push_back(static_cast<std::uint8_t>(count));
+    }
+    packed_.shrink_to_fit();
+}
+
+void LatencyHistogram::unpack() {
+    unsigned shift = 0;
+    for (const std::uint8_t byte : std::exchange(packed_, {})) {
+        if (shift == 0) {
+            counts_.push_back(0);
+        }
+        counts_.back() |= (byte % moreFollows) << shift;
+        shift = byte >= moreFollows ? shift + bitsPerPackedByte : 0;
+    }
 }
 
 } // namespace bouncescope

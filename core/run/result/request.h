@@ -12,6 +12,11 @@ namespace bouncescope {
 /// Counts from 1, in the order in which requests are issued.
 using RequestId = std::uint64_t;
 
+/// A device's place in a run's list of devices.
+using DeviceId = std::uint16_t;
+/// A trace cannot name the device of a request that left no mapping in it.
+inline constexpr DeviceId unknownDevice = 0xffff;
+
 enum class Outcome : std::uint8_t {
     Done,
     Failed,       ///< one of its mappings failed
@@ -30,6 +35,7 @@ struct RequestRecord {
     std::uint32_t usefulBytes = 0; ///< what the request and its reply really carried
     SlotCount slotsInUse = 0;      ///< the pool's peak since the record before
     std::uint16_t mappings = 0;
+    DeviceId device = unknownDevice;
     MessageKind kind = MessageKind::Dma;
     Outcome outcome = Outcome::Done;
     bool bounced = false;

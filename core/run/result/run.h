@@ -36,6 +36,14 @@ struct Coverage {
     bool poolSize = true; ///< otherwise an Instant has the smallest pool that holds every slot seen
 };
 
+struct RunDevice {
+    std::string name;
+    /// From map to unmap, of its bounced mappings. Empty if none has been freed.
+    std::optional<LatencySummary> holdTime;
+};
+
+struct Trace;
+
 /// The result of a simulation or an import, and all that a view may read. Cheap to copy.
 struct Run {
     std::string title;
@@ -44,7 +52,10 @@ struct Run {
     std::shared_ptr<const Scenario> scenario; ///< null for a trace
     /// Also those of changes still to come. Null for a trace.
     std::shared_ptr<const std::vector<Epoch>> epochs;
+    std::shared_ptr<const Trace> trace; ///< null for a simulation
     std::shared_ptr<const DetailSource> details;
+    /// By DeviceId. It also has those of changes still to come, for which `totals` has no entry yet.
+    std::vector<RunDevice> devices;
 
     Nanoseconds end{}; ///< as far as it has come
     Ending ending = Ending::Running;
@@ -57,6 +68,10 @@ struct Run {
 
     /// Null for a trace.
     [[nodiscard]] const Epoch* epochAt(Nanoseconds time) const;
+    /// Empty for an unknown device.
+    [[nodiscard]] std::string_view deviceName(DeviceId device) const {
+        return device < devices.size() ? std::string_view(devices[device].name) : std::string_view();
+    }
 };
 
 /// "Counts and slots follow the kernel; times are fitted to the 2022 report."

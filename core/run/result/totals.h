@@ -2,7 +2,46 @@
 
 #include "core/run/result/request.h"
 
+#include <algorithm>
+
 namespace bouncescope {
+
+/// One device's share of a run's totals.
+struct DeviceTotals {
+    std::uint64_t mappings = 0;
+    std::array<std::uint64_t, bounceReasonCount> bouncesByReason{};
+    std::uint64_t failedMappings = 0;
+    std::uint64_t heldMappings = 0; ///< bounced, and not yet freed
+    SlotCount heldSlots = 0;
+    SlotCount peakSlots = 0;
+
+    void hold(SlotCount count) {
+        ++heldMappings;
+        heldSlots += count;
+        peakSlots = std::max(peakSlots, heldSlots);
+    }
+    void release(SlotCount count) {
+        --heldMappings;
+        heldSlots -= count;
+    }
+
+    [[nodiscard]] std::uint64_t bouncedMappings() const;
+    /// Why most of its bounces happen.
+    [[nodiscard]] BounceReason reason() const;
+
+    bool operator==(const DeviceTotals&) const = default;
+};
+
+/// A pool that the run has had. A restart makes a new one.
+struct PoolTotals {
+    Geometry geometry;
+    SlotIndex firstSlot = 0; ///< 0 for one that boot made; an added pool's slots are numbered on from there
+    Nanoseconds madeAt{};
+    SlotCount peakSlots = 0;
+
+    [[nodiscard]] bool wasAdded() const { return firstSlot > 0; }
+    bool operator==(const PoolTotals&) const = default;
+};
 
 /// Counts from the start of a run. Mappings and copies count as they happen; requests, their phases
 /// and their useful bytes when they end.
@@ -22,6 +61,9 @@ struct Totals {
     SlotCount peakSlots = 0;
     Nanoseconds systemTime{}; ///< guest CPU time, spinning included
     PhaseTimes phases;
+
+    std::vector<DeviceTotals> devices; ///< by DeviceId
+    std::vector<PoolTotals> pools;     ///< oldest first
 
     [[nodiscard]] std::uint64_t failures(FailureCause cause) const {
         return failuresByCause.at(static_cast<std::size_t>(cause));

@@ -1,29 +1,29 @@
 #include "core/run/scenario/devices.h"
 
-#include "core/machine/platform/platform.h"
+#include "core/base/error.h"
+#include "core/base/text.h"
+
+#include <fmt/format.h>
 
 namespace bouncescope {
 
-DmaDevice deviceOf(const Scenario& settings, const WorkloadSpec& workload) {
+std::vector<WorkloadPlan> planWorkloads(const Scenario& settings, const BootOutcome& boot) {
+    const KernelProfile& kernel = findKernel(settings.machine.kernel);
     const Platform& platform = findPlatform(settings.machine.platform);
-    if (workload.kind == WorkloadKind::Block) {
-        return {workload.dmaBits.value_or(platform.devices.at("block").dmaBits), workload.minAlignMask};
+    std::vector<WorkloadPlan> plans;
+    plans.reserve(settings.workloads.size());
+    for (const WorkloadSpec& spec : settings.workloads) {
+        const WorkloadPlan& added =
+            plans.emplace_back(WorkloadContext{spec, settings.mount, kernel, platform, boot});
+        for (const WorkloadPlan& other : plans) {
+            if (other.device.name == added.device.name && other.kind != added.kind) {
+                throw InputError(fmt::format(
+                    "workloads of kind {} and {} cannot share the device {}; give one of them another name",
+                    other.spec.kind, spec.kind, inQuotes(added.device.name)));
+            }
+        }
     }
-    if (workload.kind == WorkloadKind::Network) {
-        return {workload.dmaBits.value_or(platform.devices.at("network").dmaBits)};
-    }
-    return {settings.mount.dmaBits.value_or(platform.devices.at("ninep").dmaBits), 0,
-            settings.mount.accessPlatform.value_or(platform.virtioUsesDma)};
-}
-
-Address bufferTopOf(const BootOutcome& boot) {
-    const bool poolOnTop = boot.pool.base + boot.pool.size() == boot.topOfMemory;
-    return poolOnTop ? boot.pool.base : boot.topOfMemory;
-}
-
-bool mustBounce(const DmaDevice& device, const BootOutcome& boot) {
-    return device.usesDmaLayer &&
-           (boot.forceBounce || !device.reaches(bufferTopOf(boot) - pageSize, pageSize));
+    return plans;
 }
 
 } // namespace bouncescope

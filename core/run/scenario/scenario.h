@@ -27,14 +27,6 @@ struct Change {
     bool operator==(const Change&) const = default;
 };
 
-struct MountConfig {
-    std::string options = "trans=virtio";
-    std::optional<std::uint32_t> dmaBits;
-    std::optional<bool> accessPlatform;
-
-    bool operator==(const MountConfig&) const = default;
-};
-
 /// A whole experiment. It is the only thing that affects a run.
 struct Scenario {
     std::string title = "Untitled";

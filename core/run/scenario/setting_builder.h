@@ -41,7 +41,7 @@ public:
         row_.rewritesAnother = true;
         return *this;
     }
-    SettingBuilder& readBy(std::vector<WorkloadKind> kinds) {
+    SettingBuilder& readBy(std::vector<std::string> kinds) {
         row_.kinds = std::move(kinds);
         return *this;
     }

@@ -89,7 +89,7 @@ std::string describeValues(const Setting& setting) {
     const std::string_view automatic = setting.allowsAuto ? ", auto" : "";
     switch (setting.type) {
     case SettingType::Text:
-        return "text of up to " + formatCountOf(setting.maximum, "byte");
+        return fmt::format("text of up to {}{}", formatCountOf(setting.maximum, "byte"), automatic);
     case SettingType::Choice:
         return fmt::format("{}", fmt::join(setting.choices, ", "));
     case SettingType::Boolean:

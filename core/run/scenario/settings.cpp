@@ -62,7 +62,7 @@ void writeSetting(Scenario& scenario, const Setting& setting, std::size_t worklo
 
 } // namespace
 
-bool Setting::isReadBy(WorkloadKind kind) const {
+bool Setting::isReadBy(std::string_view kind) const {
     return std::ranges::find(kinds, kind) != kinds.end();
 }
 
@@ -80,15 +80,9 @@ std::string readSetting(const Scenario& scenario, std::string_view key) {
 void applySetting(Scenario& scenario, const Assignment& assignment) {
     const ParsedKey key = parseKey(assignment.key);
     if (readersOf(scenario, key).empty()) {
-        const Setting& kindSetting = findSetting("workload.kind");
-        std::vector<std::string> kinds;
-        kinds.reserve(key.setting.kinds.size());
-        for (const WorkloadKind kind : key.setting.kinds) {
-            kinds.push_back(kindSetting.choices.at(static_cast<std::size_t>(kind)));
-        }
         throw InputError(fmt::format("{} is for workloads of kind {}, not {}", key.setting.key,
-                                     fmt::join(kinds, ", "),
-                                     kindSetting.read(scenario, key.workloadNumber.value_or(1) - 1)));
+                                     fmt::join(key.setting.kinds, ", "),
+                                     scenario.workloads.at(key.workloadNumber.value_or(1) - 1).kind));
     }
     applyTimedSetting(scenario, assignment);
     forgetUnreadSettings(scenario);

@@ -1,21 +1,12 @@
 #pragma once
 
+#include "core/base/setting_type.h"
 #include "core/run/scenario/scenario.h"
 
 #include <functional>
 #include <span>
 
 namespace bouncescope {
-
-enum class SettingType {
-    Text,
-    Choice,
-    Count,
-    Mask,
-    Size,
-    Time,
-    Boolean,
-};
 
 /// When a timed change of a setting takes hold.
 enum class Applies {
@@ -35,16 +26,16 @@ struct Setting {
     std::uint64_t minimum = 0;
     std::uint64_t maximum = 0;
     std::vector<std::string> choices;
-    bool allowsAuto = false;         ///< "auto" leaves it to the kernel or the platform
-    bool rewritesAnother = false;    ///< a view of `machine.cmdline` or `mount.options`; never stored
-    std::vector<WorkloadKind> kinds; ///< for a workload's setting, the kinds that read it
+    bool allowsAuto = false;        ///< "auto" leaves it to the kernel or the platform
+    bool rewritesAnother = false;   ///< a view of `machine.cmdline` or `mount.options`; never stored
+    std::vector<std::string> kinds; ///< for a workload's setting, the kinds that read it
 
     /// `workload` is an index, which only a workload's setting reads.
     std::function<std::string(const Scenario&, std::size_t workload)> read;
     std::function<void(Scenario&, std::size_t workload, std::string_view value)> write;
 
     [[nodiscard]] bool isPerWorkload() const { return !kinds.empty(); }
-    [[nodiscard]] bool isReadBy(WorkloadKind kind) const;
+    [[nodiscard]] bool isReadBy(std::string_view kind) const;
 };
 
 std::span<const Setting> allSettings();

@@ -2,7 +2,7 @@
 #include "core/machine/devices/ninep/mount_options.h"
 #include "core/machine/platform/cost_model.h"
 #include "core/machine/platform/platform.h"
-#include "core/run/scenario/setting_builder.h"
+#include "core/run/scenario/workload_settings.h"
 
 #include <limits>
 
@@ -192,6 +192,7 @@ Rows mountRows() {
                         scenario.mount.options = withMountOption(scenario.mount.options, "cache",
                                                                  row.choices.at(parseChoice(row, text)));
                     }),
+        mountDeviceRow(),
         SettingBuilder("mount.dma_bits", "9p DMA bits", "Address bits that the 9p device can use")
             .takes(SettingType::Count, 24, 64)
             .orAuto()
@@ -206,94 +207,6 @@ Rows mountRows() {
             .takes(SettingType::Count, 0, 65'536)
             .applies(Applies::NextRequest)
             .field<&Scenario::apertureCache>(),
-    };
-}
-
-/// `size` means something else for small files, so it does not carry over to or from them.
-void setKind(WorkloadSpec& workload, WorkloadKind kind) {
-    if ((kind == WorkloadKind::SmallFiles) != (workload.kind == WorkloadKind::SmallFiles)) {
-        workload.size = kind == WorkloadKind::SmallFiles ? 512_B : WorkloadSpec{}.size;
-    }
-    workload.kind = kind;
-}
-
-Rows workloadRows() {
-    using enum WorkloadKind;
-    using Spec = WorkloadSpec;
-    const std::vector all{Ls, Read, Write, SmallFiles, Block, Network};
-    const auto row = [](const std::string& name, const char* help, std::vector<WorkloadKind> kinds) {
-        return SettingBuilder("workload." + name, name, help).readBy(std::move(kinds));
-    };
-    return {
-        SettingBuilder("workload.kind", "workload", "What the tasks do")
-            .readBy(all)
-            .oneOf({"ls", "read", "write", "small-files", "block", "network"})
-            .custom(
-                [](const Setting& self, const Scenario& scenario, std::size_t workload) {
-                    return self.choices.at(static_cast<std::size_t>(scenario.workloads.at(workload).kind));
-                },
-                [](const Setting& self, Scenario& scenario, std::size_t workload, std::string_view text) {
-                    setKind(scenario.workloads.at(workload),
-                            static_cast<WorkloadKind>(parseChoice(self, text)));
-                }),
-        row("entries", "Files in the listed directory", {Ls})
-            .takes(SettingType::Count, 0, 100'000'000)
-            .workloadField<&Spec::entries>(),
-        row("files", "Files to create and write", {SmallFiles})
-            .takes(SettingType::Count, 1, 100'000'000)
-            .workloadField<&Spec::files>(),
-        row("size", "Bytes that each task moves, or of each small file", {Read, Write, SmallFiles, Block})
-            .size(1_B, 1024_GiB)
-            .workloadField<&Spec::size>(),
-        row("block", "Bytes in one read() or write()", {Read, Write, Block})
-            .size(1_B, 1_GiB)
-            .workloadField<&Spec::block>(),
-        row("depth", "Requests that each task keeps in flight", {Block})
-            .takes(SettingType::Count, 1, 4096)
-            .workloadField<&Spec::depth>(),
-        row("packets", "Packets that each task receives", {Network})
-            .takes(SettingType::Count, 0, 1'000'000'000)
-            .workloadField<&Spec::packets>(),
-        row("packet", "The size of a packet and of its buffer", {Network})
-            .size(1_B, 1_MiB)
-            .workloadField<&Spec::packet>(),
-        row("ring", "Receive buffers that stay mapped until a packet comes", {Network})
-            .takes(SettingType::Count, 1, 16'384)
-            .workloadField<&Spec::ring>(),
-        row("tasks", "Copies of the workload that run at once", all)
-            .takes(SettingType::Count, 1, 4096)
-            .workloadField<&Spec::tasks>(),
-        row("offset", "Where the program's buffer starts in its page", {Read, Write, SmallFiles, Block})
-            .size(0_B, pageSize - 1_B)
-            .workloadField<&Spec::offset>(),
-        row("min_align_mask", "Low address bits that bouncing must keep; NVMe has 0xfff", {Block})
-            .takes(SettingType::Mask, 0, 0xffff)
-            .workloadField<&Spec::minAlignMask>(),
-        row("pause", "The time between one request's end and the next one's start", {Block})
-            .time(Nanoseconds{0}, std::chrono::seconds{10})
-            .workloadField<&Spec::pause>(),
-        row("write", "Write to the disk instead of reading", {Block})
-            .takes(SettingType::Boolean)
-            .workloadField<&Spec::writes>(),
-        row("contiguous", "A request is one mapping, not one a page", {Block})
-            .takes(SettingType::Boolean)
-            .workloadField<&Spec::contiguous>(),
-        row("ignore_max_mapping", "The driver maps a whole request at once, however large", {Block})
-            .takes(SettingType::Boolean)
-            .workloadField<&Spec::ignoresMaxMapping>(),
-        row("retry", "Retry a failed mapping silently, as NVMe does; otherwise log it and fail", {Block})
-            .takes(SettingType::Boolean)
-            .workloadField<&Spec::retries>(),
-        row("interval", "The time between packets", {Network})
-            .time(Nanoseconds{1}, std::chrono::seconds{10})
-            .workloadField<&Spec::interval>(),
-        row("reuse", "Keep buffers mapped and sync them, instead of mapping anew", {Network})
-            .takes(SettingType::Boolean)
-            .workloadField<&Spec::reusesBuffers>(),
-        row("dma_bits", "Address bits that the device can use", {Block, Network})
-            .takes(SettingType::Count, 24, 64)
-            .orAuto()
-            .workloadField<&Spec::dmaBits>(),
     };
 }
 

@@ -1,38 +1,54 @@
 #include "core/run/scenario/verdict.h"
 
 #include "core/base/format.h"
-#include "core/machine/devices/ninep/mount_options.h"
 #include "core/machine/kernel/kernel_profile.h"
 #include "core/machine/platform/platform.h"
 #include "core/run/scenario/devices.h"
+
+#include <fmt/format.h>
 
 #include <algorithm>
 
 namespace bouncescope {
 namespace {
 
-bool anyUsesNinep(const Scenario& settings) {
-    return std::ranges::any_of(settings.workloads, usesNinep, &WorkloadSpec::kind);
-}
-
-/// Why no request of this workload can succeed, or null.
-const char* doomOf(const Scenario& settings, const WorkloadSpec& workload, const BootOutcome& boot) {
-    const DmaDevice device = deviceOf(settings, workload);
-    if (usesNinep(workload.kind) &&
-        !parseMountOptions(settings.mount.options, findKernel(settings.machine.kernel)).canMount()) {
-        return "The mount fails, since msize is below 4,096 bytes.";
+/// Why no request of this workload can succeed; empty if one can.
+std::string whyAllRequestsFail(const WorkloadPlan& workload, const BootOutcome& boot) {
+    const Route route = routingOfBuffers(workload.device, boot).route;
+    if (!workload.obstacle.empty() || route == Route::Direct) {
+        return workload.obstacle;
     }
-    if (!mustBounce(device, boot)) {
-        return findPlatform(settings.machine.platform).encrypted
-                   ? "Mappings go direct, to encrypted pages that the host cannot read."
-                   : nullptr;
+    if (route == Route::Failed) {
+        return "Mappings go direct, to encrypted pages that the host cannot read.";
     }
     if (!boot.hasPool()) {
         return "The device cannot reach its buffers, and there is no pool to bounce them through.";
     }
-    return device.reaches(boot.pool.base, slotSize)
-               ? nullptr
+    return workload.device.mask.reaches(boot.pool.base, slotSize)
+               ? ""
                : "The pool lies beyond the addresses that the device can reach.";
+}
+
+DeviceVerdict verdictOf(const WorkloadPlan& workload, const BootOutcome& boot) {
+    const DmaDevice& device = workload.device;
+    if (const std::string why = whyAllRequestsFail(workload, boot); !why.empty()) {
+        return {device.name, VerdictKind::Failing, "fails. " + why};
+    }
+    const Routing routing = routingOfBuffers(device, boot);
+    if (routing.reason == BounceReason::Mask) {
+        return {device.name, VerdictKind::Bouncing,
+                fmt::format("bounces, because its {} address bits reach only the first {}.", device.mask.bits,
+                            formatBytes(Bytes{device.mask.value() + 1}))};
+    }
+    if (routing.route == Route::Bounced) {
+        return {device.name, VerdictKind::Bouncing,
+                fmt::format("bounces, because {}.", clauseFor(routing.reason))};
+    }
+    return {
+        device.name, VerdictKind::Direct,
+        std::holds_alternative<BypassPath>(device.path)
+            ? "goes direct, because it bypasses the DMA layer."
+            : fmt::format("goes direct, because its {} address bits reach its buffers.", device.mask.bits)};
 }
 
 std::string costSentence(bool bounces, const Platform& platform) {
@@ -46,16 +62,15 @@ std::string costSentence(bool bounces, const Platform& platform) {
                    : "No copies: the fast path on this platform.";
 }
 
-} // namespace
-
-Verdict verdictOf(const Scenario& settings, const BootOutcome& boot) {
+Verdict machineVerdict(const Scenario& settings, const BootOutcome& boot,
+                       const std::vector<WorkloadPlan>& workloads) {
     const std::string pool = boot.hasPool() ? formatBytes(boot.pool.size()) + " pool" : "no pool";
     std::size_t bouncing = 0;
-    for (const WorkloadSpec& workload : settings.workloads) {
-        if (const char* doom = doomOf(settings, workload, boot)) {
-            return {VerdictKind::Failing, "Failing", pool, doom, ""};
+    for (const WorkloadPlan& workload : workloads) {
+        if (std::string why = whyAllRequestsFail(workload, boot); !why.empty()) {
+            return {VerdictKind::Failing, "Failing", pool, std::move(why), ""};
         }
-        bouncing += mustBounce(deviceOf(settings, workload), boot) ? 1 : 0;
+        bouncing += routingOfBuffers(workload.device, boot).route == Route::Bounced ? 1 : 0;
     }
     const std::string cost = costSentence(bouncing > 0, findPlatform(settings.machine.platform));
     const std::string bypass =
@@ -73,6 +88,20 @@ Verdict verdictOf(const Scenario& settings, const BootOutcome& boot) {
             cost};
 }
 
+} // namespace
+
+Verdict verdictOf(const Scenario& settings, const BootOutcome& boot) {
+    const std::vector<WorkloadPlan> workloads = planWorkloads(settings, boot);
+    Verdict verdict = machineVerdict(settings, boot, workloads);
+    for (const WorkloadPlan& workload : workloads) {
+        if (DeviceVerdict device = verdictOf(workload, boot);
+            std::ranges::count(verdict.devices, device) == 0) {
+            verdict.devices.push_back(std::move(device));
+        }
+    }
+    return verdict;
+}
+
 std::string whyNoEffect(const Scenario& settings, const BootOutcome& boot, std::string_view key) {
     const KernelProfile& kernel = findKernel(settings.machine.kernel);
     const InitFlags& flags = boot.flags;
@@ -87,7 +116,8 @@ std::string whyNoEffect(const Scenario& settings, const BootOutcome& boot, std::
         {key == "machine.areas" && !kernel.hasAreas, "Areas came with 6.1; this kernel has one lock."},
         {key == "machine.dynamic" && !kernel.canGrowPool, "Of these kernels, only 6.12 can grow its pool."},
         {idlePool, "There is no pool."},
-        {key.starts_with("mount.") && !anyUsesNinep(settings), "No workload uses the 9p mount."},
+        {key.starts_with("mount.") && std::ranges::none_of(settings.workloads, usesMount),
+         "No workload uses the 9p mount."},
         {(key == "host.aperture_cache" || key == "costs.aperture") &&
              !findPlatform(settings.machine.platform).hasApertures,
          "This platform's host needs no apertures."},

@@ -11,6 +11,15 @@ enum class VerdictKind {
     Failing,
 };
 
+/// Does this device bounce, and why?
+struct DeviceVerdict {
+    std::string name;
+    VerdictKind kind = VerdictKind::Direct;
+    std::string sentence; ///< goes after the name: "bounces, because bouncing is forced."
+
+    bool operator==(const DeviceVerdict&) const = default;
+};
+
 /// Does this machine bounce, and why?
 struct Verdict {
     VerdictKind kind = VerdictKind::Direct;
@@ -19,9 +28,13 @@ struct Verdict {
     std::string sentence;
     std::string cost; ///< what that means for time on this platform; says so where it is inferred
 
+    /// A device comes twice if its workloads give it masks that lead to different verdicts.
+    std::vector<DeviceVerdict> devices;
+
     bool operator==(const Verdict&) const = default;
 };
 
+/// Throws InputError for workloads that the machine cannot run.
 Verdict verdictOf(const Scenario& settings, const BootOutcome& boot);
 
 /// Why changing this setting would change nothing now, or an empty text if it would.

@@ -10,11 +10,14 @@ constexpr Bytes checkpointBudget = 64_MiB;
 } // namespace
 
 Checkpoint::Checkpoint(Simulation simulation)
-    : rest_(std::move(simulation)), lanes_(rest_.exchangeLanes({})) {}
+    : rest_(std::move(simulation)), lanes_(rest_.exchangeLanes({})) {
+    std::ranges::for_each(rest_.holdTimes(), &LatencyHistogram::pack);
+}
 
 Simulation Checkpoint::resume() const {
     Simulation simulation = rest_;
     simulation.exchangeLanes(lanes_.unpack());
+    std::ranges::for_each(simulation.holdTimes(), &LatencyHistogram::unpack);
     return simulation;
 }
 

@@ -13,13 +13,13 @@ constexpr std::size_t wordsPerMask = 32;
 
 /// All of a lane but its mappings. A member that is added to either struct stops this compiling.
 auto plainFieldsOf(auto& lane) {
-    auto& [task, stage, buffers, step, busy, scripted, awaitsPacket, keepsMapping, willRetry, next, waitPhase,
+    auto& [task, stage, buffer, step, busy, awaitsData, keepsMapping, willRetry, next, waitPhase,
            waitingSince, request] = lane;
     auto& [record, issued, cpu, issuer, phases, mappings, failure, retries, apertures, offered, used] =
         request;
-    return std::tie(buffers, waitingSince, record, issued, phases, failure, offered, used, task, stage, next,
-                    cpu, issuer, retries, apertures, step, busy, scripted, awaitsPacket, keepsMapping,
-                    willRetry, waitPhase);
+    return std::tie(buffer, waitingSince, record, issued, phases, failure, offered, used, task, stage, next,
+                    cpu, issuer, retries, apertures, step, busy, awaitsData, keepsMapping, willRetry,
+                    waitPhase);
 }
 
 /// Codes rows of fields against the row before: a mask of the words that changed, then those words.

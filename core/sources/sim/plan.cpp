@@ -24,46 +24,37 @@ Epoch makeEpoch(Nanoseconds start, std::string label, const Scenario& settings) 
             findPlatform(settings.machine.platform).hasApertures};
 }
 
-void addNote(std::vector<std::string>& notes, std::string note) {
-    if (std::ranges::find(notes, note) == notes.end()) {
-        notes.push_back(std::move(note));
+/// Adds the text if it is new. Returns its place.
+std::size_t placeIn(std::vector<std::string>& texts, const std::string& text) {
+    const auto place = static_cast<std::size_t>(std::ranges::find(texts, text) - texts.begin());
+    if (place == texts.size()) {
+        texts.push_back(text);
     }
+    return place;
 }
 
-Stage makeStage(const Epoch& epoch, std::vector<std::string>& notes) {
-    const Scenario& settings = epoch.settings;
-    const KernelProfile& kernel = findKernel(settings.machine.kernel);
-    const Platform& platform = findPlatform(settings.machine.platform);
-    const MountOptions options = parseMountOptions(settings.mount.options, kernel);
-    const NinepClient client(kernel, options, platform.pageSizedIounit);
-    Stage stage{.costs = {platform.name, settings.costs},
-                .forced = epoch.boot.forceBounce,
-                .encrypted = platform.encrypted,
-                .canMount = options.canMount(),
-                .firstUse = client.firstUse()};
-    for (const WorkloadSpec& spec : settings.workloads) {
-        const DmaDevice device = deviceOf(settings, spec);
-        stage.workloads.push_back(
-            {spec, device, scriptOf(spec, client, true), scriptOf(spec, client, false),
-             BlockRequests(spec, epoch.boot.hasPool() && mustBounce(device, epoch.boot))});
-        if (usesNinep(spec.kind)) {
-            stage.mountMessages = client.mount();
-        }
-        if (client.delaysWriteback() &&
-            (spec.kind == WorkloadKind::Write || spec.kind == WorkloadKind::SmallFiles)) {
-            addNote(notes, "With cache=loose this kernel keeps written data in its page cache; the later "
-                           "writeback is not simulated.");
+/// For the plan's latest epoch.
+void addStage(Plan& plan) {
+    const Epoch& epoch = plan.epochs.back();
+    Stage stage{.costs = {epoch.settings.machine.platform, epoch.settings.costs},
+                .workloads = planWorkloads(epoch.settings, epoch.boot)};
+    for (const WorkloadPlan& workload : stage.workloads) {
+        stage.deviceOfWorkload.push_back(
+            static_cast<DeviceId>(placeIn(plan.deviceNames, workload.device.name)));
+        if (!workload.note.empty()) {
+            placeIn(plan.notes, workload.note);
         }
     }
-    return stage;
+    stage.devicesSoFar = plan.deviceNames.size();
+    plan.stages.push_back(std::move(stage));
 }
 
 std::uint64_t checkedRequestCount(const Stage& stage) {
     std::uint64_t requests = 0;
     std::uint64_t inFlight = 0;
     for (const WorkloadPlan& workload : stage.workloads) {
-        requests += workload.requestsPerTask() * workload.spec.tasks;
-        inFlight += std::uint64_t{workload.lanesPerTask()} * workload.spec.tasks;
+        requests += workload.requestsPerTask * workload.spec.tasks;
+        inFlight += std::uint64_t{workload.lanesPerTask} * workload.spec.tasks;
     }
     if (inFlight > mostRequestsInFlight) {
         throw InputError(fmt::format(
@@ -85,32 +76,18 @@ bool needsRestart(const Change& change, const BootOutcome& before, const BootOut
 
 } // namespace
 
-std::uint64_t WorkloadPlan::requestsPerTask() const {
-    if (usesNinep(spec.kind)) {
-        return messageCount(script);
-    }
-    return spec.kind == WorkloadKind::Block ? block.count() : spec.packets;
-}
-
-std::uint32_t WorkloadPlan::lanesPerTask() const {
-    if (usesNinep(spec.kind)) {
-        return 1;
-    }
-    return spec.kind == WorkloadKind::Block ? spec.depth : spec.ring;
-}
-
 Plan::Plan(Scenario source) : scenario(std::move(source)) {
     Scenario settings = scenario;
     settings.changes.clear();
     epochs.push_back(makeEpoch(Nanoseconds{0}, "", settings));
-    stages.push_back(makeStage(epochs.back(), notes));
+    addStage(*this);
     requestsPerPass = checkedRequestCount(stages.back());
     for (const Change& change : scenario.changes) {
         for (const Assignment& assignment : change.set) {
             applyTimedSetting(settings, assignment);
         }
         epochs.push_back(makeEpoch(change.at, labelOf(change), settings));
-        stages.push_back(makeStage(epochs.back(), notes));
+        addStage(*this);
         stages.back().restarts = needsRestart(change, epochs[epochs.size() - 2].boot, epochs.back().boot);
         checkedRequestCount(stages.back());
     }

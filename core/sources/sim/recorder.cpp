@@ -67,7 +67,7 @@ bool Recorder::advanceTo(Nanoseconds time, std::uint64_t steps) {
     return false;
 }
 
-void Recorder::branch(const Scenario& edited) {
+bool Recorder::branch(const Scenario& edited) {
     State& state = *state_;
     auto plan = std::make_shared<const Plan>(edited);
     const Nanoseconds divergence = firstDivergence(state.plan->scenario, edited);
@@ -82,7 +82,7 @@ void Recorder::branch(const Scenario& edited) {
         const Checkpoint& checkpoint = state.checkpoints.last();
         if (checkpoint.stepsTaken() == 0 || checkpoint.requestsEnded() < state.requests.held().first) {
             state_ = std::make_unique<State>(std::move(plan), state.history);
-            return;
+            return true;
         }
         state.simulation = checkpoint.resume();
         state.requests.truncate(checkpoint.requestsEnded());
@@ -90,11 +90,12 @@ void Recorder::branch(const Scenario& edited) {
         state.sharedLog.reset();
     } else if (redoFrom == Nanoseconds{0}) {
         state_ = std::make_unique<State>(std::move(plan), state.history);
-        return;
+        return true;
     }
     state.plan = std::move(plan);
     state.simulation.adopt(state.plan);
     state.head = std::make_shared<ReplayHead>();
+    return true;
 }
 
 Nanoseconds Recorder::now() const {
@@ -124,6 +125,7 @@ Run Recorder::snapshot() const {
             .epochs = {plan, &plan->epochs},
             .details = std::make_shared<SimulatedDetails>(plan, state.checkpoints,
                                                           state.simulation.stepsTaken(), state.head),
+            .devices = state.simulation.devices(),
             .end = now(),
             .ending = ending(),
             .stallReason = state.simulation.stallReason(),
@@ -143,6 +145,10 @@ double Recorder::progress() const {
     const double byRequests =
         static_cast<double>(requestsEnded()) / static_cast<double>(plan.requestsPerPass + 1);
     return std::min(1.0, plan.scenario.loop ? byTime : std::max(byTime, byRequests));
+}
+
+void checkRunnable(const Scenario& scenario) {
+    static_cast<void>(Plan(scenario));
 }
 
 Run simulate(const Scenario& scenario, const Progress& progress) {

@@ -8,17 +8,6 @@
 namespace bouncescope {
 namespace {
 
-bool onVirtio(const Lane& lane) {
-    return isNinep(lane.request.record.kind);
-}
-
-std::string_view deviceNameOf(MessageKind kind) {
-    if (isNinep(kind)) {
-        return "virtio-pci 0000:00:02.0";
-    }
-    return kind == MessageKind::Receive ? "net 0000:00:08.0" : "disk 0000:00:07.0";
-}
-
 /// A request that retries for long can outgrow its record's fields.
 template <typename Field>
 void addSaturating(Field& field, std::uint64_t amount) {
@@ -34,14 +23,14 @@ Nanoseconds Simulation::runStep(Lane& lane) {
     case Step::Prepare:
         return prepare(lane);
     case Step::TakeRingEntry:
-        if (acquire(lane, guest_.ring, Phase::RingWait, Step::TakeDeviceLock) == never) {
+        if (acquire(lane, deviceOf(lane).ring, Phase::RingWait, Step::TakeDeviceLock) == never) {
             lane.step = Step::ResumeAfterRing;
             release(cpuOf(lane));
             return never;
         }
         [[fallthrough]];
     case Step::TakeDeviceLock:
-        return acquire(lane, guest_.deviceLock, Phase::LockWait, Step::Map);
+        return acquire(lane, deviceOf(lane).lock, Phase::LockWait, Step::Map);
     case Step::ResumeAfterRing:
         return acquire(lane, cpuOf(lane), Phase::Guest, Step::TakeDeviceLock);
     case Step::Map:
@@ -50,9 +39,9 @@ Nanoseconds Simulation::runStep(Lane& lane) {
         return submit(lane);
     case Step::Interrupt:
         lane.next = 0;
-        return acquire(lane, cpuOf(lane), Phase::Guest, onVirtio(lane) ? Step::Complete : Step::CopyOut);
+        return acquire(lane, cpuOf(lane), Phase::Guest, usesRing(lane) ? Step::Complete : Step::CopyOut);
     case Step::Complete:
-        return acquire(lane, guest_.deviceLock, Phase::LockWait, Step::CopyOut);
+        return acquire(lane, deviceOf(lane).lock, Phase::LockWait, Step::CopyOut);
     case Step::CopyOut:
         return copyOut(lane);
     case Step::Free:
@@ -61,9 +50,9 @@ Nanoseconds Simulation::runStep(Lane& lane) {
         return finish(lane);
     case Step::Retry:
         return retry(lane);
-    case Step::Remount:
-        if (!guest_.connected) {
-            guest_.mount(plan_->stages[lane.stage]);
+    case Step::Reconnect:
+        if (Device& device = deviceOf(lane).device; !device.isConnected()) {
+            device.connect(workloadOf(lane), guest_.dma);
         }
         return begin(lane);
     case Step::Idle:
@@ -85,14 +74,14 @@ void Simulation::release(WaitQueue& queue) {
         const Nanoseconds waited = now_ - lane.waitingSince;
         lane.request.phases[lane.waitPhase] += waited;
         // A lock is waited for by spinning; a CPU or a ring entry by sleeping.
-        totals_.systemTime += lane.waitPhase == Phase::LockWait ? waited : Nanoseconds{0};
+        tally_.totals.systemTime += lane.waitPhase == Phase::LockWait ? waited : Nanoseconds{0};
         schedule(*next, now_);
     }
 }
 
 Nanoseconds Simulation::spend(Lane& lane, Phase phase, Nanoseconds duration) {
     lane.request.phases[phase] += duration;
-    totals_.systemTime += duration;
+    tally_.totals.systemTime += duration;
     return duration;
 }
 
@@ -125,13 +114,30 @@ Nanoseconds Simulation::begin(Lane& lane) {
     return acquire(lane, cpuOf(lane), Phase::Guest, Step::Prepare);
 }
 
+bool Simulation::takeWork(Lane& lane) {
+    auto& [id, device, ring, lock] = deviceOf(lane);
+    const std::optional<Order> order = device.takeOrder(workloadOf(lane), taskOf(lane), plan_->scenario.loop);
+    if (!order) {
+        return false;
+    }
+    RequestDetail& request = lane.request;
+    request.record.device = id;
+    request.record.kind = order->kind;
+    request.record.usefulBytes = static_cast<std::uint32_t>(order->useful.count());
+    request.replyOffered = order->offered;
+    request.replyUsed = order->used;
+    if (!lane.keepsMapping) {
+        device.appendMappings(workloadOf(lane), taskOf(lane), lane.buffer, order->useful, request.mappings);
+    }
+    return true;
+}
+
 Nanoseconds Simulation::prepare(Lane& lane) {
     const CostModel& costs = costsOf(lane);
     RequestDetail& request = lane.request;
-    Nanoseconds time =
-        now_ + spend(lane, Phase::Guest, costs.time(onVirtio(lane) ? Cost::GuestWork : Cost::DriverWork));
-    lane.step = onVirtio(lane) ? Step::TakeRingEntry : Step::Map;
-    if (onVirtio(lane) && !guest_.connected) {
+    Nanoseconds time = now_ + spend(lane, Phase::Guest, costs.time(kindOf(lane).requestWork));
+    lane.step = usesRing(lane) ? Step::TakeRingEntry : Step::Map;
+    if (!deviceOf(lane).device.isConnected()) {
         request.record.outcome = Outcome::Disconnected;
         request.mappings.clear();
         lane.step = Step::Finish;
@@ -146,11 +152,10 @@ Nanoseconds Simulation::prepare(Lane& lane) {
 }
 
 Nanoseconds Simulation::map(Lane& lane) {
-    const Stage& stage = plan_->stages[lane.stage];
-    const CostModel& costs = stage.costs;
+    const CostModel& costs = costsOf(lane);
     RequestDetail& request = lane.request;
     Mapping& mapping = request.mappings[lane.next++];
-    guest_.dma.map(mapping, workloadOf(lane).device, request.cpu, stage.forced);
+    guest_.dma.map(mapping, workloadOf(lane).device, request.cpu);
 
     Nanoseconds time = now_;
     const auto visits = guest_.dma.visits();
@@ -161,8 +166,7 @@ Nanoseconds Simulation::map(Lane& lane) {
     }
     time += spend(lane, Phase::CopyIn, costs.timeToCopy(mapping.copiedIn));
 
-    ++totals_.mappings;
-    totals_.copiedIn += mapping.copiedIn;
+    tally_.mapped(mapping, request.record.device, guest_.dma.pools());
     addSaturating(request.record.mappings, 1);
     addSaturating(request.record.copiedIn, mapping.copiedIn.count());
     if (mapping.route == Route::Failed) {
@@ -170,20 +174,14 @@ Nanoseconds Simulation::map(Lane& lane) {
         return time;
     }
     mapping.mappedAt = now_;
-    if (mapping.bounced()) {
-        request.record.bounced = true;
-        ++totals_.bouncedMappings;
-        peakSinceLastRequest_ = std::max(peakSinceLastRequest_, guest_.dma.pool().used());
-        totals_.peakSlots = std::max(totals_.peakSlots, peakSinceLastRequest_);
-    }
+    request.record.bounced = request.record.bounced || mapping.bounced();
     if (mapping.route == Route::OneOffPool) {
         guest_.growsAt = std::min(guest_.growsAt, now_ + costs.time(Cost::PoolGrowth));
     }
     if (lane.next == request.mappings.size()) {
         stopRetrying(lane);
         lane.step = Step::Submit;
-        time += spend(lane, Phase::Kick,
-                      request.record.kind == MessageKind::Receive ? Nanoseconds{0} : costs.time(Cost::Kick));
+        time += spend(lane, Phase::Kick, kindOf(lane).postsBuffers ? Nanoseconds{0} : costs.time(Cost::Kick));
     }
     return time;
 }
@@ -193,26 +191,26 @@ void Simulation::failMap(Lane& lane, const Mapping& mapping) {
     const WorkloadPlan& workload = workloadOf(lane);
     request.failure = guest_.lastFailure = guest_.dma.failureOf(mapping, workload.device, now_);
     request.record.failure = mapping.failure;
-    ++totals_.failedMappings;
-    ++totals_.failuresByCause.at(static_cast<std::size_t>(mapping.failure));
-
-    const bool patientDisk = workload.spec.kind == WorkloadKind::Block && workload.spec.retries;
-    if (!patientDisk || mapping.failure == FailureCause::NoPool ||
-        mapping.failure == FailureCause::AddressOverflow) {
-        logFailure(lane, mapping);
+    if (observer_->mappingEnded) {
+        observer_->mappingEnded(detailOf(lane, mapping));
     }
-    if (patientDisk || workload.spec.kind == WorkloadKind::Network) {
+
+    const FailureResponse response = deviceOf(lane).device.mappingFailed(workload, mapping.failure);
+    if (response.logs) {
+        logFailure(lane, mapping, response.remark);
+    }
+    if (response.retries) {
         retryingLanes_ += std::exchange(lane.willRetry, true) ? 0 : 1;
     } else {
         request.record.outcome = Outcome::Failed;
     }
-    guest_.connected = guest_.connected && !onVirtio(lane);
+
     request.mappings.resize(lane.next);
     lane.next = 0;
     lane.step = request.mappings.size() > 1 ? Step::CopyOut : Step::Finish;
 }
 
-void Simulation::logFailure(const Lane& lane, const Mapping& mapping) {
+void Simulation::logFailure(const Lane& lane, const Mapping& mapping, std::string_view consequence) {
     if (mapping.failure == FailureCause::PrivateMemory) {
         return;
     }
@@ -221,66 +219,52 @@ void Simulation::logFailure(const Lane& lane, const Mapping& mapping) {
         remark(fmt::format("swiotlb_tbl_map_single: {} callbacks suppressed", decision.suppressed), true);
     }
     if (decision.prints) {
-        remark(fmt::format("{}: {}", deviceNameOf(lane.request.record.kind),
-                           guest_.dma.kernelMessageFor(mapping, workloadOf(lane).device)),
-               true);
-        if (onVirtio(lane)) {
-            remark("the request ends with -EIO, and the 9p client disconnects");
+        const DmaDevice& device = workloadOf(lane).device;
+        remark(fmt::format("{}: {}", device.logName, guest_.dma.kernelMessageFor(mapping, device)), true);
+        if (!consequence.empty()) {
+            remark(std::string(consequence));
         }
     }
 }
 
 Nanoseconds Simulation::submit(Lane& lane) {
     RequestDetail& request = lane.request;
-    if (onVirtio(lane)) {
-        release(guest_.deviceLock);
+    if (usesRing(lane)) {
+        release(deviceOf(lane).lock);
     }
     release(cpuOf(lane));
     lane.step = Step::Interrupt;
-    if (request.record.kind == MessageKind::Receive) {
-        return post(lane);
-    }
-    const CostModel& costs = costsOf(lane);
-    const Epoch& epoch = plan_->epochs[lane.stage];
-    if (epoch.hasApertures) {
-        request.apertures = guest_.apertures.open(request.mappings, epoch.settings.apertureCache);
-        totals_.apertures += request.apertures;
-    }
-    const Nanoseconds work = costs.time(onVirtio(lane) ? Cost::HostService : Cost::DiskService) +
-                             costs.timeToMove(Bytes{request.record.usefulBytes},
-                                              onVirtio(lane) ? Cost::HostRate : Cost::DiskRate) +
-                             costs.time(Cost::Aperture) * request.apertures;
-    const Nanoseconds done =
-        (onVirtio(lane) ? guest_.ninepServer : guest_.disk).serve(now_, withJitter(lane, work));
-    request.phases[Phase::Host] += done - now_;
-    return done;
-}
-
-/// Packets fill the ring's buffers in the order in which they were posted.
-Nanoseconds Simulation::post(Lane& lane) {
-    Task& task = guest_.tasks[lane.task];
-    const WorkloadSpec& spec = workloadOf(lane).spec;
-    if (draining_ != Draining::No) {
+    const bool posts = kindOf(lane).postsBuffers;
+    if (posts && draining_ != Draining::No) {
         cancel(lane);
         return now_;
     }
-    if (!plan_->scenario.loop && task.started >= spec.packets) {
-        return never;
+
+    const CostModel& costs = costsOf(lane);
+    const Epoch& epoch = plan_->epochs[lane.stage];
+    if (epoch.hasApertures && !posts) {
+        request.apertures = guest_.apertures.open(request.mappings, epoch.settings.apertureCache);
+        tally_.totals.apertures += request.apertures;
     }
-    ++task.started;
-    lane.awaitsPacket = true;
-    const Nanoseconds arrival = std::max(task.nextPacket, now_);
-    task.nextPacket = arrival + withJitter(lane, spec.interval);
-    return arrival;
+    const Nanoseconds interrupt = deviceOf(lane).device.submit(
+        workloadOf(lane), taskOf(lane),
+        {now_, Bytes{request.record.usefulBytes}, costs.time(Cost::Aperture) * request.apertures,
+         plan_->scenario.loop, costs, random_});
+    if (posts) {
+        lane.awaitsData = interrupt != never;
+    } else {
+        request.phases[Phase::Host] += interrupt - now_;
+    }
+    return interrupt;
 }
 
 Nanoseconds Simulation::copyOut(Lane& lane) {
     RequestDetail& request = lane.request;
     Mapping& mapping = request.mappings[unmapIndex(request.mappings, lane.next)];
     const Bytes copied = DmaLayer::syncForCpu(mapping, mapping.size);
-    totals_.copiedOut += copied;
+    tally_.totals.copiedOut += copied;
     addSaturating(request.record.copiedOut, copied.count());
-    lane.keepsMapping = lane.awaitsPacket && workloadOf(lane).spec.reusesBuffers;
+    lane.keepsMapping = lane.awaitsData && workloadOf(lane).reusesBuffers;
     lane.step = lane.keepsMapping ? Step::Finish : Step::Free;
     return now_ + spend(lane, Phase::CopyOut, costsOf(lane).timeToCopy(copied));
 }
@@ -294,19 +278,23 @@ Nanoseconds Simulation::free(Lane& lane) {
     lane.step = lane.next < mapped ? Step::CopyOut : Step::Finish;
     mapping.freedAt = now_;
     guest_.dma.unmap(mapping);
+    tally_.freed(mapping, request.record.device);
+    if (observer_->mappingEnded) {
+        observer_->mappingEnded(detailOf(lane, mapping));
+    }
     if (mapping.route != Route::Bounced) {
         return now_;
     }
-    guest_.trail.add(mapping, request.record.id, request.record.kind, totals_.requests);
+    guest_.trail.add(mapping, ownerOf(request.record), tally_.totals.requests);
     const CostModel& costs = costsOf(lane);
-    return holdArea(lane, guest_.dma.pool().areaOf(mapping.run.first), now_, Phase::Free,
+    return holdArea(lane, guest_.dma.pools().areaOf(mapping.pool, mapping.run.first), now_, Phase::Free,
                     costs.time(Cost::Free) + costs.time(Cost::SearchPerSlot) * mapping.run.length);
 }
 
 Nanoseconds Simulation::finish(Lane& lane) {
-    if (onVirtio(lane) && lane.request.record.outcome != Outcome::Disconnected) {
-        release(guest_.deviceLock);
-        release(guest_.ring);
+    if (usesRing(lane) && lane.request.record.outcome != Outcome::Disconnected) {
+        release(deviceOf(lane).lock);
+        release(deviceOf(lane).ring);
     }
     release(cpuOf(lane));
     if (lane.willRetry) {
@@ -317,11 +305,8 @@ Nanoseconds Simulation::finish(Lane& lane) {
                                                  : Nanoseconds{0});
     }
     endRequest(lane);
-    if (lane.step == Step::Remount) {
-        return now_ + costsOf(lane).time(Cost::RemountDelay);
-    }
-    const WorkloadSpec& spec = workloadOf(lane).spec;
-    return now_ + (spec.kind == WorkloadKind::Block ? spec.pause : Nanoseconds{0});
+    return now_ +
+           (lane.step == Step::Reconnect ? costsOf(lane).time(Cost::RemountDelay) : workloadOf(lane).pause);
 }
 
 Nanoseconds Simulation::retry(Lane& lane) {
@@ -334,13 +319,13 @@ Nanoseconds Simulation::retry(Lane& lane) {
         return never;
     }
     ++request.retries;
-    ++totals_.retries;
+    ++tally_.totals.retries;
     // A retry is a new attempt, under the settings of its own time.
     lane.stage = stage_;
     lane.next = 0;
     request.mappings.clear();
-    appendMappings(request.mappings, workloadOf(lane).spec, lane.buffers.payload,
-                   Bytes{request.record.usefulBytes});
+    deviceOf(lane).device.appendMappings(workloadOf(lane), taskOf(lane), lane.buffer,
+                                         Bytes{request.record.usefulBytes}, request.mappings);
     return acquire(lane, cpuOf(lane), Phase::Guest, Step::Prepare);
 }
 
@@ -350,7 +335,7 @@ void Simulation::stopRetrying(Lane& lane) {
 
 void Simulation::cancel(Lane& lane) {
     lane.request.record.outcome = Outcome::Cancelled;
-    lane.awaitsPacket = false;
+    lane.awaitsData = false;
 }
 
 void Simulation::endRequest(Lane& lane) {
@@ -359,20 +344,36 @@ void Simulation::endRequest(Lane& lane) {
     record.latency = lane.request.phases.total();
     record.usefulBytes = record.failed() ? 0 : record.usefulBytes;
     lane.busy = false;
-    lane.awaitsPacket = false;
+    lane.awaitsData = false;
     lane.step = Step::Idle;
     --busyLanes_;
     if (record.outcome != Outcome::Cancelled) {
-        record.slotsInUse = std::exchange(peakSinceLastRequest_, guest_.dma.pool().used());
-        ++totals_.requests;
-        totals_.failedRequests += record.failed() ? 1 : 0;
-        ++totals_.messages[static_cast<std::size_t>(record.kind)];
-        totals_.useful += Bytes{record.usefulBytes};
-        totals_.phases += lane.request.phases;
+        record.slotsInUse = tally_.takeRecentPeak(guest_.dma.pools().used());
+        ++tally_.totals.requests;
+        tally_.totals.failedRequests += record.failed() ? 1 : 0;
+        ++tally_.totals.messages[static_cast<std::size_t>(record.kind)];
+        tally_.totals.useful += Bytes{record.usefulBytes};
+        tally_.totals.phases += lane.request.phases;
         fruitlessRetries_ = 0;
         reportToTask(lane);
     }
     observer_->requestEnded(lane.request);
+}
+
+void Simulation::reportToTask(Lane& lane) {
+    Task& task = guest_.tasks[lane.task];
+    Device& device = deviceOf(lane).device;
+    const bool mustReconnect =
+        device.requestEnded(workloadOf(lane), task.onDevice, lane.request.record.failed());
+    const bool loops = plan_->scenario.loop;
+    lane.step = loops && mustReconnect ? Step::Reconnect : Step::Begin;
+
+    // A change without a restart can cut a workload into more or fewer requests than this one knew of.
+    const Stage& latest = plan_->stages[draining_ == Draining::No ? stage_ : lane.stage];
+    if (!loops && !task.done && device.hasFinishedPass(latest.workloads[task.workload], task.onDevice)) {
+        task.done = true;
+        --tasksLeft_;
+    }
 }
 
 } // namespace bouncescope

@@ -75,4 +75,17 @@ void SimulatedDetails::forEachRequest(Nanoseconds from, Nanoseconds to,
     }
 }
 
+void SimulatedDetails::forEachMapping(Nanoseconds from, Nanoseconds to,
+                                      const std::function<void(const MappingDetail&)>& visit) const {
+    Simulation simulation = resume(checkpoints_.lastBy(from - Nanoseconds{1}));
+    SimulationObserver observer;
+    observer.mappingEnded = [&](const MappingDetail& detail) {
+        if (simulation.now() >= from) {
+            visit(detail);
+        }
+    };
+    simulation.advance(std::min(to, plan_->scenario.until.value_or(latestTime)), unlimitedSteps, observer);
+    std::ranges::for_each(simulation.liveMappings(), visit);
+}
+
 } // namespace bouncescope

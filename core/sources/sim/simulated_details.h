@@ -26,6 +26,8 @@ public:
     [[nodiscard]] std::optional<RequestDetail> request(RequestId id) const override;
     void forEachRequest(Nanoseconds from, Nanoseconds to,
                         const std::function<bool(const RequestDetail&)>& visit) const override;
+    void forEachMapping(Nanoseconds from, Nanoseconds to,
+                        const std::function<void(const MappingDetail&)>& visit) const override;
 
 private:
     [[nodiscard]] Simulation resume(const Checkpoint& checkpoint) const;

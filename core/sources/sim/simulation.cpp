@@ -5,8 +5,10 @@ namespace bouncescope {
 std::vector<std::string> bootLogOf(const Epoch& epoch, const Stage& stage) {
     std::vector<std::string> lines{"Kernel command line: " + epoch.settings.machine.cmdline};
     lines.insert(lines.end(), epoch.boot.log.begin(), epoch.boot.log.end());
-    if (!stage.canMount && !stage.mountMessages.empty()) {
-        lines.emplace_back("9pnet: msize should be at least 4k");
+    for (const WorkloadPlan& workload : stage.workloads) {
+        if (!workload.obstacleLogLine.empty() && std::ranges::count(lines, workload.obstacleLogLine) == 0) {
+            lines.push_back(workload.obstacleLogLine);
+        }
     }
     return lines;
 }
@@ -47,8 +49,10 @@ bool Simulation::advance(Nanoseconds time, std::uint64_t budget, SimulationObser
             applyChange();
         } else if (next == guest_.growsAt) {
             guest_.growsAt = never;
-            guest_.dma.grow();
-            guest_.areaLocks.resize(guest_.dma.pool().areas().size());
+            if (guest_.dma.grow()) {
+                guest_.areaLocks.resize(guest_.dma.pools().areaCount());
+                tally_.poolAdded(guest_.dma.pools(), now_);
+            }
         } else {
             runFirstLane(std::min(time, change - Nanoseconds{1}), stopAt);
         }
@@ -97,13 +101,14 @@ void Simulation::applyChange() {
 
 void Simulation::startTasks() {
     const Nanoseconds start = std::max(now_, Nanoseconds{0});
+    const Stage& stage = plan_->stages[stage_];
+    tally_.booted(guest_.dma.pools(), stage.devicesSoFar, start);
     tasksLeft_ = 0;
     for (Task& task : guest_.tasks) {
-        const WorkloadPlan& workload = plan_->stages[stage_].workloads[task.workload];
-        task.nextPacket = start + workload.spec.interval;
-        if (!usesNinep(workload.spec.kind)) {
-            task.done = !plan_->scenario.loop && task.finished >= workload.requestsPerTask();
-        }
+        const WorkloadPlan& workload = stage.workloads[task.workload];
+        Device& device = guest_.devices[task.device].device;
+        device.startTask(workload, task.onDevice, start);
+        task.done = !plan_->scenario.loop && device.hasFinishedPass(workload, task.onDevice);
         tasksLeft_ += task.done ? 0 : 1;
     }
     for (Lane& lane : guest_.lanes) {
@@ -115,10 +120,9 @@ void Simulation::startTasks() {
 void Simulation::startDraining(Draining purpose) {
     draining_ = purpose;
     // Posted buffers and retries could wait for ever, so they are cancelled; the rest finish.
-    const auto isCancellable = [](const Lane& lane) {
-        const bool posted = lane.step == Step::Interrupt && lane.request.record.kind == MessageKind::Receive;
-        return lane.busy &&
-               (lane.step == Step::Retry || (posted && lane.request.record.outcome == Outcome::Done));
+    const auto isCancellable = [this](const Lane& lane) {
+        return lane.busy && (lane.step == Step::Retry ||
+                             (hasPostedBuffer(lane) && lane.request.record.outcome == Outcome::Done));
     };
     std::erase_if(agenda_, [&](const Wakeup& wakeup) { return isCancellable(guest_.lanes[wakeup.lane]); });
     std::ranges::make_heap(agenda_, std::greater{});
@@ -158,13 +162,8 @@ void Simulation::restart() {
         auto from = std::ranges::find(guest_.tasks, workload, &Task::workload);
         auto to = std::ranges::find(next.tasks, workload, &Task::workload);
         for (std::uint32_t copy = 0; copy < is.spec.tasks; ++copy, ++from, ++to) {
-            to->script = from->script;
-            to->script.carryOver(to->scriptIn(was), to->scriptIn(is));
-            // Disk requests may now be cut differently.
-            const bool recut = is.spec.kind == WorkloadKind::Block && !plan_->scenario.loop;
-            to->finished = recut ? from->finished * is.block.count() / was.block.count() : from->finished;
-            to->started = to->finished;
-            to->done = from->done;
+            next.devices[to->device].device.resumeTask(is, to->onDevice, guest_.devices[from->device].device,
+                                                       was, from->onDevice, plan_->scenario.loop);
         }
     }
     guest_ = std::move(next);
@@ -183,12 +182,11 @@ void Simulation::checkForStall() {
         return;
     }
     fruitlessRetries_ = 0;
-    const auto canProgress = [](const Lane& lane) {
+    const auto canProgress = [this](const Lane& lane) {
         if (!lane.busy) {
             return lane.step != Step::Idle;
         }
-        const bool waitsForNothing = lane.step == Step::Interrupt &&
-                                     lane.request.record.kind == MessageKind::Receive && !lane.awaitsPacket;
+        const bool waitsForNothing = hasPostedBuffer(lane) && !lane.awaitsData;
         return !lane.willRetry && !waitsForNothing;
     };
     if (nextChangeTime() == never && draining_ == Draining::No &&

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/sources/sim/guest.h"
+#include "core/sources/sim/tally.h"
 
 #include <utility>
 
@@ -12,6 +13,9 @@ public:
     /// Cancelled requests too.
     virtual void requestEnded(const RequestDetail& /*request*/) {}
     virtual void logged(const LogLine& /*line*/) {}
+
+    /// If set, it is told of each mapping that is freed or fails.
+    std::function<void(const MappingDetail&)> mappingEnded;
 };
 
 /// The event loop. It is a plain value, so a copy is a checkpoint, and where it is stopped has no
@@ -31,18 +35,25 @@ public:
     [[nodiscard]] Ending ending() const { return ending_; }
     [[nodiscard]] std::string stallReason() const;
     [[nodiscard]] std::uint64_t stepsTaken() const { return stepsTaken_; }
-    [[nodiscard]] const Totals& totals() const { return totals_; }
+    [[nodiscard]] const Totals& totals() const { return tally_.totals; }
+    [[nodiscard]] std::vector<RunDevice> devices() const;
     [[nodiscard]] RequestId nextRequest() const { return nextRequest_; }
 
     [[nodiscard]] Instant instant() const;
     /// As far as it has come.
     [[nodiscard]] std::optional<RequestDetail> requestInFlight(RequestId id) const;
+    /// Those that are in place now, oldest first.
+    [[nodiscard]] std::vector<MappingDetail> liveMappings() const;
+
     /// The memory that a copy takes, roughly.
     [[nodiscard]] Bytes footprint() const;
     /// For a Checkpoint, which keeps them apart. Without its lanes a simulation cannot advance.
     std::vector<Lane> exchangeLanes(std::vector<Lane> lanes) {
         return std::exchange(guest_.lanes, std::move(lanes));
     }
+
+    /// For a Checkpoint, which packs them.
+    std::span<LatencyHistogram> holdTimes() { return tally_.holdTimes; }
 
 private:
     struct Wakeup {
@@ -64,12 +75,6 @@ private:
     void checkForStall();
     void remark(std::string text, bool fromKernel = false);
 
-    // request_source.cpp: which request a lane makes next, and what its end means to its task.
-    bool takeWork(Lane& lane);
-    bool takeMessage(Lane& lane, Task& task);
-    void reportToTask(Lane& lane);
-    void finishTask(Task& task);
-
     // request_steps.cpp: one request, from its first step to its last. Each returns when the lane's
     // next step is due, or `never` if something else must wake it.
     Nanoseconds runStep(Lane& lane);
@@ -78,7 +83,7 @@ private:
     Nanoseconds map(Lane& lane);
     void failMap(Lane& lane, const Mapping& mapping);
     Nanoseconds submit(Lane& lane);
-    Nanoseconds post(Lane& lane);
+
     Nanoseconds copyOut(Lane& lane);
     Nanoseconds free(Lane& lane);
     Nanoseconds finish(Lane& lane);
@@ -90,8 +95,12 @@ private:
     Nanoseconds retry(Lane& lane);
     void stopRetrying(Lane& lane);
     static void cancel(Lane& lane);
-    void logFailure(const Lane& lane, const Mapping& mapping);
+    void logFailure(const Lane& lane, const Mapping& mapping, std::string_view consequence);
+    bool takeWork(Lane& lane);
     void endRequest(Lane& lane);
+    void reportToTask(Lane& lane);
+
+    [[nodiscard]] MappingDetail detailOf(const Lane& lane, const Mapping& mapping) const;
 
     [[nodiscard]] LaneIndex indexOf(const Lane& lane) const {
         return static_cast<LaneIndex>(&lane - guest_.lanes.data());
@@ -100,6 +109,15 @@ private:
     [[nodiscard]] const WorkloadPlan& workloadOf(const Lane& lane) const {
         return plan_->stages[lane.stage].workloads[guest_.tasks[lane.task].workload];
     }
+    [[nodiscard]] const DeviceKind& kindOf(const Lane& lane) const { return *workloadOf(lane).kind; }
+    [[nodiscard]] bool usesRing(const Lane& lane) const { return kindOf(lane).ringEntries > 0; }
+    [[nodiscard]] bool hasPostedBuffer(const Lane& lane) const {
+        return lane.step == Step::Interrupt && kindOf(lane).postsBuffers;
+    }
+    [[nodiscard]] GuestDevice& deviceOf(const Lane& lane) {
+        return guest_.devices[guest_.tasks[lane.task].device];
+    }
+    [[nodiscard]] DeviceTask taskOf(const Lane& lane) const { return guest_.tasks[lane.task].onDevice; }
     [[nodiscard]] WaitQueue& cpuOf(const Lane& lane) { return guest_.cpus[guest_.tasks[lane.task].cpu]; }
     [[nodiscard]] Nanoseconds withJitter(const Lane& lane, Nanoseconds time) {
         return jittered(time, costsOf(lane).value(Cost::JitterPercent), random_);
@@ -119,13 +137,13 @@ private:
     std::uint32_t retryingLanes_ = 0;
     std::uint64_t fruitlessRetries_ = 0;
     RequestId nextRequest_ = 1;
-    SlotCount peakSinceLastRequest_ = 0;
+
     std::uint64_t stepsTaken_ = 0;
-    Totals totals_;
+    Tally tally_;
     SimulationObserver* observer_ = nullptr; ///< only during advance
 };
 
-/// The kernel's lines for a boot, and for the mount if that fails.
+/// The kernel's lines for a boot, and for a device that cannot work.
 std::vector<std::string> bootLogOf(const Epoch& epoch, const Stage& stage);
 
 } // namespace bouncescope

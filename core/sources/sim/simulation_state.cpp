@@ -3,17 +3,18 @@
 namespace bouncescope {
 
 Instant Simulation::instant() const {
-    const Pool& pool = guest_.dma.pool();
+    const PoolList& pools = guest_.dma.pools();
+    const auto isDisconnected = [](const GuestDevice& each) { return !each.device.isConnected(); };
     Instant instant{.time = std::max(now_, Nanoseconds{0}),
-                    .poolSlots = pool.slotCount(),
-                    .usedSlots = pool.used(),
-                    .largestFreeRun = pool.largestFreeRun(),
-                    .areas = {pool.areas().begin(), pool.areas().end()},
-                    .trail = guest_.trail.visible(totals_.requests),
+                    .poolSlots = pools.slotCount(),
+                    .usedSlots = pools.used(),
+                    .largestFreeRun = pools.largestFreeRun(),
+                    .areas = pools.areas(),
+                    .trail = guest_.trail.visible(totals().requests),
                     .lastFailure = guest_.lastFailure,
-                    .disconnected = !guest_.connected,
+                    .disconnected = std::ranges::any_of(guest_.devices, isDisconnected),
                     .nextRequest = nextRequest_,
-                    .totals = totals_};
+                    .totals = totals()};
     for (const Lane& lane : guest_.lanes) {
         if (!lane.busy) {
             continue;
@@ -24,7 +25,7 @@ Instant Simulation::instant() const {
         instant.inFlight.push_back(record);
         for (const Mapping& mapping : lane.request.mappings) {
             if (mapping.route == Route::Bounced && mapping.freedAt == never) {
-                appendOwnedRun(instant.held, mapping, record.id, record.kind);
+                appendOwnedRun(instant.held, mapping, ownerOf(record));
             }
         }
     }
@@ -45,17 +46,52 @@ std::optional<RequestDetail> Simulation::requestInFlight(RequestId id) const {
     return request;
 }
 
+std::vector<RunDevice> Simulation::devices() const {
+    std::vector<RunDevice> devices;
+    for (const std::string& name : plan_->deviceNames) {
+        const std::size_t id = devices.size();
+        const bool hasFreed = id < tally_.holdTimes.size() && !tally_.holdTimes[id].empty();
+        devices.push_back({name, hasFreed ? std::optional{tally_.holdTimes[id].summary()} : std::nullopt});
+    }
+    return devices;
+}
+
+MappingDetail Simulation::detailOf(const Lane& lane, const Mapping& mapping) const {
+    MappingDetail detail{mapping, lane.request.record.device, lane.request.record.id, lane.request.cpu};
+    detail.mapping.mappedAt = std::min(mapping.mappedAt, now_);
+    if (mapping.route == Route::Bounced) {
+        detail.pool = tally_.placeOf(mapping.pool);
+        detail.bounceAddress = guest_.dma.bounceAddressOf(mapping, workloadOf(lane).device);
+    }
+    return detail;
+}
+
+std::vector<MappingDetail> Simulation::liveMappings() const {
+    std::vector<MappingDetail> live;
+    for (const Lane& lane : guest_.lanes) {
+        for (const Mapping& mapping : lane.request.mappings) {
+            if (mapping.mappedAt != never && mapping.freedAt == never) {
+                live.push_back(detailOf(lane, mapping));
+            }
+        }
+    }
+    std::ranges::stable_sort(live, {}, [](const MappingDetail& detail) { return detail.mapping.mappedAt; });
+    return live;
+}
+
 Bytes Simulation::footprint() const {
+    constexpr std::size_t perTaskOfADriver = 72;
     constexpr std::size_t perCachedAperture = 128;
     std::size_t size = sizeof(*this) + agenda_.size() * sizeof(Wakeup) +
-                       guest_.trail.size() * sizeof(OwnedRun) + guest_.tasks.size() * sizeof(Task) +
-                       guest_.cpus.size() * sizeof(WaitQueue) +
+                       guest_.trail.size() * sizeof(OwnedRun) +
+                       guest_.tasks.size() * (sizeof(Task) + perTaskOfADriver) +
+                       guest_.devices.size() * sizeof(GuestDevice) + guest_.cpus.size() * sizeof(WaitQueue) +
                        guest_.areaLocks.size() * (sizeof(AreaLock) + sizeof(AreaState)) +
                        guest_.apertures.cached() * perCachedAperture;
     for (const Lane& lane : guest_.lanes) {
         size += sizeof(Lane) + lane.request.mappings.size() * sizeof(Mapping);
     }
-    return Bytes{size};
+    return Bytes{size} + tally_.footprint();
 }
 
 } // namespace bouncescope

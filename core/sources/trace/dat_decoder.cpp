@@ -105,7 +105,7 @@ private:
         event.message = message.value_or(event.message);
         event.setDevice(text(layout.device));
         const bool ninep = layout.kind == TraceEventKind::Request || layout.kind == TraceEventKind::Response;
-        intact_ = intact_ && direction && ninep == isNinep(event.message);
+        intact_ = intact_ && direction && ninep != isBurst(event.message);
         return event;
     }
 

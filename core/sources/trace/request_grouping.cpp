@@ -102,7 +102,7 @@ void groupRequests(Trace& trace) {
     endFailedRequests(trace);
     trace.gaps.unansweredRequests =
         static_cast<std::uint64_t>(std::ranges::count_if(trace.requests, [](const TracedRequest& request) {
-            return isNinep(request.kind) && request.end == never;
+            return !isBurst(request.kind) && request.end == never;
         }));
 }
 

@@ -51,7 +51,8 @@ struct TracedMapping {
     Need need;
     Nanoseconds mappedAt{};
     Nanoseconds freedAt = never;
-    SlotRun run; ///< empty without the kprobes; a one-off pool's has only a length
+    Address bounceAddress; ///< 0 without the kprobes
+    SlotRun run;           ///< empty without the kprobes; a one-off pool's has only a length
     std::uint32_t copiedIn = 0;
     std::uint32_t copiedOut = 0;
     TraceIndex request = noTraceIndex;
@@ -62,10 +63,11 @@ struct TracedMapping {
     std::uint8_t padding = 0;
     Direction direction = Direction::Bidirectional;
     Route route = Route::Bounced;
-    bool forced = false;
+    bool forced = false; ///< in the recording, whatever a replay makes of it
+    BounceReason reason = BounceReason::None;
 };
 
-/// A 9p request, or a burst of another device's mappings (MessageKind::Dma).
+/// A 9p request, or a burst of another device's mappings.
 struct TracedRequest {
     Nanoseconds issued{};
     Nanoseconds end = never;

@@ -12,6 +12,19 @@
 #include <utility>
 
 namespace bouncescope {
+namespace {
+
+/// The tracepoint says only whether the pool is forced. Otherwise its address and mask may tell.
+BounceReason reasonOf(const TraceEvent& bounced) {
+    if (bounced.forced) {
+        return BounceReason::Forced;
+    }
+    const bool beyondMask =
+        bounced.address > bounced.mask || bounced.size - 1 > bounced.mask - bounced.address;
+    return beyondMask ? BounceReason::Mask : BounceReason::None;
+}
+
+} // namespace
 
 void TraceAssembler::add(const TraceEvent& event) {
     if (event.kind == TraceEventKind::Lost) {
@@ -40,6 +53,7 @@ void TraceAssembler::add(const TraceEvent& event) {
     case TraceEventKind::Bounced:
         beginMapping(event);
         trace_.mappings.back().forced = event.forced;
+        trace_.mappings.back().reason = reasonOf(event);
         trace_.devices[trace_.mappings.back().device].dmaMask = event.mask;
         break;
     case TraceEventKind::Map:
@@ -239,6 +253,7 @@ void TraceAssembler::grant(TraceIndex index, std::uint64_t address) {
         static_cast<SlotCount>(slotsFor(Bytes{roundUp((offset + mapping.need.size).count(), granule)}));
     const auto first = slotAt(address - offset.count());
     evict(ownerAt(address));
+    mapping.bounceAddress = Address{address};
     if (first && *first % segmentSlots + length <= segmentSlots) {
         mapping.run = {*first, length};
         mapping.padding = static_cast<std::uint8_t>(offset / slotSize);

@@ -18,6 +18,12 @@ void takePoolStep(TraceCursor& cursor, const IndexedTrace& index, const PoolStep
         cursor.recentPeak = std::max(cursor.recentPeak, cursor.used);
         cursor.totals.peakSlots = std::max(cursor.totals.peakSlots, cursor.used);
         cursor.heldMappings.push_back(step.mapping);
+        cursor.totals.devices[mapping.device].hold(mapping.run.length);
+        if (mapping.route == Route::Bounced && !cursor.totals.pools.empty()) {
+            cursor.usedInMainPool += mapping.run.length;
+            SlotCount& peak = cursor.totals.pools.front().peakSlots;
+            peak = std::max(peak, cursor.usedInMainPool);
+        }
         if (index.pool.areas > 0 && mapping.route == Route::Bounced) {
             const SlotCount areaSlots = index.pool.slotCount / index.pool.areas;
             cursor.areaCursors[std::min(mapping.run.first / areaSlots, index.pool.areas - 1)] =
@@ -27,12 +33,17 @@ void takePoolStep(TraceCursor& cursor, const IndexedTrace& index, const PoolStep
     }
     case PoolStep::Kind::Fail:
         ++cursor.totals.failedMappings;
+        ++cursor.totals.devices[index.trace->mappings[step.mapping].device].failedMappings;
         ++cursor.totals.failuresByCause.at(static_cast<std::size_t>(index.failures.at(step.mapping).cause));
         cursor.lastFailure = step.mapping;
         break;
-    case PoolStep::Kind::Free:
-        cursor.used -= index.trace->mappings[step.mapping].run.length;
+    case PoolStep::Kind::Free: {
+        const TracedMapping& mapping = index.trace->mappings[step.mapping];
+        cursor.used -= mapping.run.length;
+        cursor.usedInMainPool -= mapping.route == Route::Bounced ? mapping.run.length : 0;
+        cursor.totals.devices[mapping.device].release(mapping.run.length);
         break;
+    }
     case PoolStep::Kind::CopyIn:
         cursor.totals.copiedIn += Bytes{step.bytes};
         break;
@@ -57,15 +68,15 @@ bool IndexedTrace::hasFailed(const TracedRequest& request) const {
 Mapping IndexedTrace::mappingOf(TraceIndex mapping) const {
     const TracedMapping& traced = trace->mappings[mapping];
     // No event says what a piece is for, but a 9p request's pieces for the device to write are its reply.
-    const bool ofNinep = traced.request != noTraceIndex && isNinep(trace->requests[traced.request].kind);
-    const BufferRole ninepRole =
-        traced.direction == Direction::ToDevice ? BufferRole::Request : BufferRole::Reply;
+    const bool isExchange = traced.request != noTraceIndex && !isBurst(trace->requests[traced.request].kind);
+    const BufferRole role = traced.direction == Direction::ToDevice ? BufferRole::Request : BufferRole::Reply;
     return {.address = traced.need.original,
             .size = traced.need.size,
             .direction = traced.direction,
-            .role = ofNinep && traced.direction != Direction::Bidirectional ? ninepRole : BufferRole::Payload,
+            .role = isExchange && traced.direction != Direction::Bidirectional ? role : BufferRole::Payload,
             .route = traced.route,
             .failure = traced.route == Route::Failed ? failures.at(mapping).cause : FailureCause::None,
+            .reason = traced.reason,
             .padding = traced.padding,
             .run = traced.route == Route::Bounced ? traced.run : SlotRun{},
             .copiedIn = Bytes{traced.copiedIn},
@@ -85,6 +96,9 @@ RequestDetail IndexedTrace::detailOf(TraceIndex request, bool withMappings) cons
                          .cpu = traced.cpu,
                          .task = traced.pid};
     RequestRecord& record = detail.record;
+    if (traced.firstMapping != noTraceIndex) {
+        record.device = trace->mappings[traced.firstMapping].device;
+    }
     for (TraceIndex at = traced.firstMapping; at != noTraceIndex; at = trace->mappings[at].nextOfRequest) {
         const TracedMapping& mapping = trace->mappings[at];
         record.copiedIn = saturatedTo<std::uint32_t>(std::uint64_t{record.copiedIn} + mapping.copiedIn);
@@ -108,9 +122,19 @@ void TraceCursor::advance(const IndexedTrace& index, Nanoseconds to) {
     const Trace& trace = *index.trace;
     time = to;
     areaCursors.resize(index.pool.areas);
+    totals.devices.resize(trace.devices.size());
+    if (totals.pools.empty() && index.pool.slotCount > 0) {
+        totals.pools.push_back({index.pool});
+    }
     for (; totals.mappings < trace.mappings.size() && trace.mappings[totals.mappings].mappedAt <= to;
          ++totals.mappings) {
-        totals.bouncedMappings += trace.mappings[totals.mappings].route != Route::Direct ? 1 : 0;
+        const TracedMapping& mapping = trace.mappings[totals.mappings];
+        DeviceTotals& share = totals.devices[mapping.device];
+        ++share.mappings;
+        if (mapping.route != Route::Direct) {
+            ++totals.bouncedMappings;
+            ++share.bouncesByReason.at(static_cast<std::size_t>(mapping.reason));
+        }
     }
     for (; stepsTaken < trace.steps.size() && trace.steps[stepsTaken].time <= to; ++stepsTaken) {
         takePoolStep(*this, index, trace.steps[stepsTaken]);
@@ -122,7 +146,7 @@ void TraceCursor::advance(const IndexedTrace& index, Nanoseconds to) {
     for (; requestsEnded < trace.requests.size() && index.endOf(index.requestsByEnd[requestsEnded]) <= to;
          ++requestsEnded) {
         if (const TracedRequest& request = trace.requests[index.requestsByEnd[requestsEnded]];
-            isNinep(request.kind)) {
+            !isBurst(request.kind)) {
             ++totals.requests;
             ++totals.messages.at(static_cast<std::size_t>(request.kind));
             totals.failedRequests += index.hasFailed(request) ? 1 : 0;

@@ -34,6 +34,7 @@ struct TraceCursor {
     std::size_t requestsEnded = 0;
     Totals totals;
     SlotCount used = 0;
+    SlotCount usedInMainPool = 0;
     SlotCount recentPeak = 0; ///< for the caller to reset
     TraceIndex lastFailure = noTraceIndex;
     std::vector<SlotIndex> areaCursors;

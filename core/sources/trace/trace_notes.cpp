@@ -75,7 +75,7 @@ std::vector<std::string> traceNotes(const Trace& trace) {
     const auto elsewhere = std::ranges::count(trace.mappings, Route::OneOffPool, &TracedMapping::route);
     add(elsewhere > 0, fmt::format("Outside the main pool, and so not in the slot map: {}.",
                                    formatCountOf(static_cast<std::uint64_t>(elsewhere), "mapping")));
-    add(std::ranges::count(trace.requests, MessageKind::Dma, &TracedRequest::kind) > 0,
+    add(std::ranges::any_of(trace.requests, isBurst, &TracedRequest::kind),
         "Mappings outside 9p requests show as \"dma\" rows, a burst each, which last until all of it is "
         "freed. "
         "They are not counted as requests.");

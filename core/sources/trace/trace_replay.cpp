@@ -29,6 +29,8 @@ public:
         Need need;
         Route route = Route::Failed;
         Grant grant;
+        Address bounceAddress;
+        BounceReason reason = BounceReason::None;
     };
 
     TraceReplayer(const Trace& trace, const BootOutcome& boot, const AlignMasks& masks)
@@ -80,11 +82,15 @@ private:
             return placement;
         }
         ++totals_.bouncedMappings;
+        // A forced mapping that is no longer forced has come this far only because it is out of reach.
+        const BounceReason unforced = mapping.forced ? BounceReason::Mask : mapping.reason;
+        placement.reason = forces_ ? BounceReason::Forced : unforced;
         const auto answer = pool_.allocate(need, mapping.cpu);
         if (const Grant* grant = std::get_if<Grant>(&answer)) {
             held_[index] = grant->run;
             totals_.peakSlots = std::max(totals_.peakSlots, pool_.used());
-            return {need, Route::Bounced, *grant};
+            return {need, Route::Bounced, *grant, pool_.addressOf(grant->dataSlot()) + offsetInSlot(need),
+                    placement.reason};
         }
         ++totals_.failedMappings;
         ++totals_.failuresByCause.at(static_cast<std::size_t>(causeOf(std::get<Refusal>(answer))));
@@ -114,6 +120,8 @@ void applyPlacement(Trace& replayed, const PoolStep& step, const TraceReplayer::
     mapping.need = placement.need;
     mapping.route = placement.route;
     mapping.run = placement.grant.run;
+    mapping.bounceAddress = placement.bounceAddress;
+    mapping.reason = placement.reason;
     mapping.padding = static_cast<std::uint8_t>(placement.grant.padding);
     if (placement.route == Route::Bounced) {
         replayed.steps.push_back({step.time, step.mapping, 0, PoolStep::Kind::Take});

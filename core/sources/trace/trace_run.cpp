@@ -71,6 +71,21 @@ IndexedTrace indexOfTrace(std::shared_ptr<const Trace> trace, Geometry pool) {
     return index;
 }
 
+std::vector<RunDevice> devicesOf(const Trace& trace) {
+    std::vector<std::vector<Nanoseconds>> holdTimes(trace.devices.size());
+    for (const TracedMapping& mapping : trace.mappings) {
+        if (mapping.freedAt != never && mapping.route != Route::Direct) {
+            holdTimes[mapping.device].push_back(mapping.freedAt - mapping.mappedAt);
+        }
+    }
+    std::vector<RunDevice> devices;
+    for (std::vector<Nanoseconds>& times : holdTimes) {
+        devices.push_back({trace.devices[devices.size()].name,
+                           times.empty() ? std::nullopt : std::optional{percentilesOf(std::move(times))}});
+    }
+    return devices;
+}
+
 /// Walks a trace once, and leaves checkpoints on the way.
 struct TraceWalk {
     static constexpr std::size_t spacing = 4096;
@@ -90,7 +105,8 @@ struct TraceWalk {
             cursor.advance(index, ahead < steps.size() ? std::min(time, steps[ahead].time) : time);
             // A large state is kept less often, so that the checkpoints' memory stays linear.
             const TraceCursor& last = checkpoints.back();
-            const std::size_t size = last.heldMappings.size() + last.openRequests.size() + index.pool.areas;
+            const std::size_t size = last.heldMappings.size() + last.openRequests.size() + index.pool.areas +
+                                     last.totals.devices.size();
             if (workOf(cursor) >= workOf(last) + std::max(spacing, size)) {
                 cursor.prune(index);
                 checkpoints.push_back(cursor);
@@ -113,6 +129,8 @@ Run runOf(std::shared_ptr<const Trace> trace, Geometry pool) {
                          .directMappings = trace->allForced(),
                          .phases = false,
                          .poolSize = trace->machine.slotCount.has_value()},
+            .trace = trace,
+            .devices = devicesOf(*trace),
             .end = trace->end,
             .ending = Ending::Finished,
             .requests = RequestLog(mostTracedRequests + mostTracedMappings),
@@ -133,11 +151,6 @@ Run runOf(std::shared_ptr<const Trace> trace, Geometry pool) {
     run.details =
         std::make_shared<TracedDetails>(std::move(index), std::move(walk.checkpoints), run.requests);
     return run;
-}
-
-std::shared_ptr<const Trace> traceOf(const Run& run) {
-    const auto* details = dynamic_cast<const TracedDetails*>(run.details.get());
-    return details != nullptr ? details->trace() : nullptr;
 }
 
 } // namespace bouncescope

@@ -9,7 +9,5 @@ namespace bouncescope {
 Run runOf(const std::shared_ptr<const Trace>& trace);
 /// The same for a trace whose mappings lie in another pool than the recorded one.
 Run runOf(std::shared_ptr<const Trace> trace, Geometry pool);
-/// The trace behind a run; null for a simulation.
-std::shared_ptr<const Trace> traceOf(const Run& run);
 
 } // namespace bouncescope

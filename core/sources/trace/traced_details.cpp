@@ -6,10 +6,12 @@
 namespace bouncescope {
 namespace {
 
-std::pair<RequestId, MessageKind> ownerOfMapping(const Trace& trace, TraceIndex mapping) {
-    const TraceIndex request = trace.mappings[mapping].request;
-    return request == noTraceIndex ? std::pair{RequestId{0}, MessageKind::Dma}
-                                   : std::pair{RequestId{request} + 1, trace.requests[request].kind};
+MappingOwner ownerOfMapping(const Trace& trace, TraceIndex index) {
+    const TracedMapping& mapping = trace.mappings[index];
+    if (mapping.request == noTraceIndex) {
+        return {.device = mapping.device};
+    }
+    return {RequestId{mapping.request} + 1, trace.requests[mapping.request].kind, mapping.device};
 }
 
 } // namespace
@@ -50,8 +52,7 @@ void TracedDetails::addPool(Instant& instant, const TraceCursor& cursor) const {
         if (mapping.run.length == 0) {
             continue;
         }
-        const auto [request, kind] = ownerOfMapping(*index_.trace, held);
-        appendOwnedRun(instant.held, mapping, request, kind);
+        appendOwnedRun(instant.held, mapping, ownerOfMapping(*index_.trace, held));
         taken.take(mapping.run);
         if (pool.areas > 0) {
             instant.areas[std::min(mapping.run.first / areaSlots, pool.areas - 1)].used += mapping.run.length;
@@ -68,8 +69,8 @@ std::vector<OwnedRun> TracedDetails::trailAt(const TraceCursor& cursor) const {
          at < cursor.stepsTaken; ++at) {
         const PoolStep& step = trace.steps[at];
         if (step.kind == PoolStep::Kind::Free && trace.mappings[step.mapping].route == Route::Bounced) {
-            const auto [request, kind] = ownerOfMapping(trace, step.mapping);
-            trail.add(index_.mappingOf(step.mapping), request, kind, ended_.firstAfter(step.time));
+            trail.add(index_.mappingOf(step.mapping), ownerOfMapping(trace, step.mapping),
+                      ended_.firstAfter(step.time));
         }
     }
     return trail.visible(ended_.firstAfter(cursor.time));
@@ -98,6 +99,33 @@ void TracedDetails::forEachRequest(Nanoseconds from, Nanoseconds to,
         if (!visit(detail)) {
             return;
         }
+    }
+}
+
+void TracedDetails::forEachMapping(Nanoseconds from, Nanoseconds to,
+                                   const std::function<void(const MappingDetail&)>& visit) const {
+    const Trace& trace = *index_.trace;
+    std::vector<std::pair<Nanoseconds, TraceIndex>> byEnd;
+    for (TraceIndex at = 0; at < trace.mappings.size() && trace.mappings[at].mappedAt <= to; ++at) {
+        const TracedMapping& mapping = trace.mappings[at];
+        if (const Nanoseconds end = mapping.route == Route::Failed ? mapping.mappedAt : mapping.freedAt;
+            end >= from) {
+            byEnd.emplace_back(end <= to ? end : never, at);
+        }
+    }
+    std::ranges::sort(byEnd);
+    for (const auto& [end, at] : byEnd) {
+        const TracedMapping& traced = trace.mappings[at];
+        MappingDetail detail{index_.mappingOf(at), traced.device, ownerOfMapping(trace, at).request,
+                             traced.cpu};
+        detail.mapping.freedAt = end == never ? never : traced.freedAt;
+        if (detail.mapping.run.length > 0) {
+            detail.pool = 0;
+        }
+        if (traced.bounceAddress != Address{}) {
+            detail.bounceAddress = traced.bounceAddress;
+        }
+        visit(detail);
     }
 }
 

@@ -18,7 +18,8 @@ public:
     void forEachRequest(Nanoseconds from, Nanoseconds to,
                         const std::function<bool(const RequestDetail&)>& visit) const override;
 
-    [[nodiscard]] const std::shared_ptr<const Trace>& trace() const { return index_.trace; }
+    void forEachMapping(Nanoseconds from, Nanoseconds to,
+                        const std::function<void(const MappingDetail&)>& visit) const override;
 
 private:
     void addPool(Instant& instant, const TraceCursor& cursor) const;

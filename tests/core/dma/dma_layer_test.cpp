@@ -18,26 +18,27 @@ private slots:
         QFETCH(int, direction);
         QFETCH(bool, syncsIn);
         QFETCH(bool, syncsOut);
-        DmaLayer dma(boot({.cmdline = "swiotlb=force"}), false);
+        DmaLayer dma(boot({.cmdline = "swiotlb=force"}));
         Mapping mapping{Address{0x1000}, 3000_B, static_cast<Direction>(direction)};
-        dma.map(mapping, {}, 0, true);
+        dma.map(mapping, {.path = DirectPath{.forced = true}}, 0);
         QCOMPARE(mapping.copiedIn, 3000_B);
         QCOMPARE(DmaLayer::syncForDevice(mapping, 100_B), syncsIn ? 100_B : 0_B);
         QCOMPARE(DmaLayer::syncForCpu(mapping, 100_B), syncsOut ? 100_B : 0_B);
-        QCOMPARE(dma.pool().used(), 2U);
+        QCOMPARE(dma.pools().used(), 2U);
         dma.unmap(mapping);
-        QCOMPARE(dma.pool().used(), 0U);
+        QCOMPARE(dma.pools().used(), 0U);
     }
 
     void onlyABufferBeyondTheMaskBounces() {
-        DmaLayer dma(boot({.memory = 8_GiB}), false);
+        DmaLayer dma(boot({.memory = 8_GiB}));
         Mapping within{Address{0xfffff000}, 4096_B};
         Mapping beyond{Address{0xfffff000}, 4097_B};
-        dma.map(within, {32}, 0, false);
-        dma.map(beyond, {32}, 0, false);
+        dma.map(within, {.mask = {32}}, 0);
+        dma.map(beyond, {.mask = {32}}, 0);
         QCOMPARE(within.route, Route::Direct);
         QCOMPARE(DmaLayer::syncForDevice(within, 1_B), 0_B);
         QCOMPARE(beyond.route, Route::Bounced);
+        QCOMPARE(beyond.reason, BounceReason::Mask);
     }
 };
 

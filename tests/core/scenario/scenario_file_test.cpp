@@ -1,5 +1,6 @@
 #include "core/base/error.h"
 #include "core/base/input_file.h"
+#include "core/machine/devices/block_driver.h"
 #include "core/output/text/settings_reference.h"
 #include "core/run/scenario/changes.h"
 #include "core/run/scenario/scenario_file.h"
@@ -19,7 +20,7 @@ private slots:
         QCOMPARE(scenario.init, (InitOverrides{.force = true}));
         QCOMPARE(scenario.until, std::chrono::milliseconds{400});
         QCOMPARE(scenario.costs.at("kick"), 3000);
-        QCOMPARE(scenario.workloads.at(1).minAlignMask, 0x1ffU);
+        QCOMPARE(scenario.workloads.at(1)[disk::minAlignMask], 0x1ffU);
         QCOMPARE(labelOf(scenario.changes.at(0)), "depth → 4, kernel → 6.12");
         QCOMPARE(labelOf(scenario.changes.at(1)), "kernel → 5.19-rc1, SWIOTLB_FORCE off");
         QCOMPARE(parseScenario(toToml(scenario), "saved"), scenario);
@@ -79,8 +80,8 @@ private slots:
 
     void aNumberPicksOneWorkload() {
         const Scenario scenario = test::scenarioWith("oversized-mapping", {"workload.2.depth=3"});
-        QCOMPARE(scenario.workloads.at(0).depth, 1U);
-        QCOMPARE(scenario.workloads.at(1).depth, 3U);
+        QCOMPARE(scenario.workloads.at(0)[disk::depth], 1U);
+        QCOMPARE(scenario.workloads.at(1)[disk::depth], 3U);
         QVERIFY_THROWS_EXCEPTION(InputError, test::scenarioWith("oversized-mapping", {"workload.3.depth=3"}));
     }
 

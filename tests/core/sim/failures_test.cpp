@@ -50,6 +50,25 @@ private slots:
     void aDynamicPoolGrows() {
         const Run run = runOf("pool-exhausted", {"machine.dynamic=true"});
         QVERIFY(run.details->instantAt(run.end).poolSlots > 1024);
+        QVERIFY(run.totals.pools.size() > 1);
+        QVERIFY(run.totals.pools.back().wasAdded() && run.totals.pools.back().madeAt.count() > 0);
+    }
+
+    void addedPoolsLieApartAndBelowTheLowLimit() {
+        const Run run = runOf("", {"machine.platform=wsl2", "machine.memory=8G", "machine.dynamic=true",
+                                   "workload.kind=block", "workload.size=512M", "workload.block=256K",
+                                   "workload.depth=2048", "workload.dma_bits=32", "workload.retry=false"});
+        QCOMPARE(run.totals.failedMappings, 0U);
+        std::vector<PoolTotals> pools = run.totals.pools;
+        QVERIFY2(pools.size() > 3,
+                 "more is added than fits between the first pool and the end of low memory");
+        std::ranges::sort(pools, {}, [](const PoolTotals& pool) { return pool.geometry.base; });
+        Address free;
+        for (const PoolTotals& pool : pools) {
+            QVERIFY(pool.geometry.base >= free);
+            free = pool.geometry.base + pool.geometry.size();
+        }
+        QVERIFY(free <= Address{} + 4_GiB);
     }
 
     void aLimitedDeviceNeedsAPoolWithinReach() {

@@ -1,4 +1,4 @@
-#include "core/machine/swiotlb/pool.h"
+#include "core/machine/swiotlb/pool_list.h"
 #include "tests/support/suite.h"
 
 #include <rapidcheck.h>
@@ -102,15 +102,20 @@ private slots:
         Pool pool({512, 4, {}}, SearchRule::Aligned);
         QCOMPARE(runOf(pool, slotsNeed(128), 7).first, 384U);
         QCOMPARE(runOf(pool, slotsNeed(1), 7).first, 0U);
-        QCOMPARE(pool.visits().front().examined, 0U);
+        QCOMPARE(pool.takeFrom(3, pool.planFor(slotsNeed(1))).examined, 0U);
     }
 
     void addedPoolsAreSearchedNewestFirst() {
-        Pool pool({4096, 1, {}}, SearchRule::Aligned);
-        pool.grow();
-        pool.grow();
-        QCOMPARE(pool.slotCount(), 4096U + 2 * 2048);
-        QCOMPARE(runOf(pool, slotsNeed(1)).first, 4096U + 2048);
+        PoolList pools({{4096, 1, {}}, SearchRule::Aligned}, {Address{} + 63_MiB, Address{} + 75_MiB});
+        QVERIFY(pools.grow() && pools.grow());
+        QVERIFY2(!pools.grow(), "the room holds only two aligned blocks");
+        QCOMPARE(pools.slotCount(), 4096U + 2 * 2048);
+        const auto [pool, grant] = std::get<PoolGrant>(pools.allocate(slotsNeed(1), 0));
+        QCOMPARE(pool, 2);
+        QCOMPARE(grant.run.first, 4096U + 2048);
+        QCOMPARE(pools.addressOf(pool, grant.run.first), Address{} + 68_MiB);
+        pools.release(pool, grant.run);
+        QCOMPARE(pools.at(pool).used(), 0U);
     }
 };
 

@@ -47,7 +47,7 @@ private slots:
         QVERIFY(QGuiApplication::clipboard()->text().contains("A larger pool will not help"));
         QTest::mouseClick(button("diagnose.reproduce"), Qt::LeftButton);
         QVERIFY(!window_->findChild<DiagnoseDialog*>()->isVisible());
-        QCOMPARE(window_->session().experiment.scenario()->workloads.front().block, 512_KiB);
+        QCOMPARE(window_->session().experiment.scenario()->workloads.front()[transfer::block], 512_KiB);
     }
 
     void aDroppedLogWithNoEvidenceCannotBeReproduced() {

@@ -1,6 +1,7 @@
 #include "ui/features/sweep/sweep_dialog.h"
 
 #include "core/base/error.h"
+#include "core/machine/devices/device_kind.h"
 #include "core/output/chart/analysis_charts.h"
 #include "core/output/text/analysis_reports.h"
 #include "ui/features/export/chart_saving.h"
@@ -104,7 +105,7 @@ void SweepDialog::layOut() {
 
 void SweepDialog::setBase(const Scenario& base) {
     base_ = base;
-    const bool overNinep = usesNinep(base.workloads.front().kind);
+    const bool overNinep = usesMount(base.workloads.front());
     first_->offer(base, overNinep ? "mount.msize" : "machine.pool");
     second_->offer(base, overNinep ? "machine.kernel" : "");
 }

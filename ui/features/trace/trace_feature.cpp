@@ -121,7 +121,7 @@ void TraceFeature::showProgress(const QString& path) {
 
 void TraceFeature::play(const std::shared_ptr<const Run>& run, const QString& nameOrPath) {
     QStringList remarks;
-    for (const std::string& gap : gapNotes(*traceOf(*run))) {
+    for (const std::string& gap : gapNotes(*run->trace)) {
         remarks << toQt(gap);
     }
     window_.files().openRun(run, nameOrPath, remarks);

@@ -8,7 +8,7 @@ namespace bouncescope {
 
 std::shared_ptr<const Trace> recordedTraceIn(const Session& session) {
     const auto& run = session.experiment.source().ready;
-    const auto trace = run ? traceOf(*run) : nullptr;
+    const auto trace = run ? run->trace : nullptr;
     return trace && trace->replayOf ? trace->replayOf : trace;
 }
 

@@ -1,5 +1,6 @@
 #include "ui/panels/boot/boot_panel.h"
 
+#include "core/machine/devices/device_kind.h"
 #include "ui/kit/theme/theme.h"
 #include "ui/kit/widgets/labels.h"
 #include "ui/panels/boot/command_line_field.h"
@@ -156,7 +157,7 @@ void BootPanel::buildWorkloadForm(const std::vector<WorkloadSpec>& workloads) {
         kinds_.push_back(workloads[index].kind);
         addWorkloadFields(workloads, index);
     }
-    if (std::ranges::any_of(kinds_, usesNinep)) {
+    if (std::ranges::any_of(workloads, usesMount)) {
         std::vector<std::string> keys;
         for (const Setting& setting : allSettings()) {
             if (isCommonMountSetting(setting)) {

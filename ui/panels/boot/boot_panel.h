@@ -43,7 +43,7 @@ private:
     void chainTabOrder();
 
     std::optional<BootState> state_;
-    std::vector<WorkloadKind> kinds_; ///< that the workload form was built for
+    std::vector<std::string> kinds_; ///< that the workload form was built for
     QScrollArea* scroll_;
     QVBoxLayout* column_ = nullptr;
     VerdictCard* verdict_;

@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/format.h"
 #include "core/base/parse.h"
+#include "core/machine/devices/device_kind.h"
 #include "core/machine/kernel/kernel_profile.h"
 #include "core/machine/platform/platform.h"
 #include "ui/kit/glossary/glossary_labels.h"
@@ -27,7 +28,7 @@ QString choiceLabel(const Setting& setting, const std::string& choice) {
     if (setting.key == "machine.platform") {
         return toQt(findPlatform(choice).title);
     }
-    return setting.key == "workload.kind" && choice == "ls" ? "ls -l" : toQt(choice);
+    return setting.key == "workload.kind" ? toQt(workloadKindOf({.kind = choice}).label) : toQt(choice);
 }
 
 std::optional<std::uint64_t> numberIn(const Setting& setting, const std::string& value) {

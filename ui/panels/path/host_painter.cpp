@@ -10,24 +10,23 @@ namespace bouncescope {
 namespace {
 
 /// Drawn in a square of 20 units around the origin.
-void paintDeviceIcon(QPainter& painter, PathDevice device) {
-    switch (device) {
-    case PathDevice::NinepServer:
+void paintDeviceIcon(QPainter& painter, DeviceIcon icon) {
+    switch (icon) {
+    case DeviceIcon::Server:
         for (const double top : {-8.0, 1.0}) {
             painter.drawRoundedRect(QRectF(-9, top, 18, 7), 2, 2);
             painter.drawLine(QPointF(-5.5, top + 3.5), QPointF(-4.5, top + 3.5));
             painter.drawLine(QPointF(0, top + 3.5), QPointF(5.5, top + 3.5));
         }
         break;
-    case PathDevice::Disk:
+    case DeviceIcon::Disk:
         painter.drawEllipse(QRectF(-8, -9, 16, 6));
         painter.drawArc(QRectF(-8, -3, 16, 6), 0, -180 * 16);
         painter.drawArc(QRectF(-8, 3, 16, 6), 0, -180 * 16);
         painter.drawLine(QPointF(-8, -6), QPointF(-8, 6));
         painter.drawLine(QPointF(8, -6), QPointF(8, 6));
         break;
-    case PathDevice::NetworkCard:
-    case PathDevice::Other:
+    case DeviceIcon::Card:
         painter.drawRoundedRect(QRectF(-9, -7, 18, 11), 2, 2);
         painter.drawRect(QRectF(-5, -3.5, 4, 4));
         for (const double x : {-4.0, -1.0, 2.0, 5.0}) {
@@ -74,7 +73,7 @@ void paintDeviceCard(const PathFrame& frame) {
     painter.scale(size / 20, size / 20);
     painter.setPen(QPen(legible(color, theme), 1.3, Qt::SolidLine, Qt::RoundCap));
     painter.setBrush(Qt::NoBrush);
-    paintDeviceIcon(painter, frame.scene.device);
+    paintDeviceIcon(painter, frame.scene.device->words.icon);
     painter.restore();
     frame.canvas.line(card.adjusted(size + 13, 0, -3, 0), deviceStatus(frame), frame.plain(), Qt::AlignLeft);
 }
@@ -141,9 +140,9 @@ void paintAccess(const PathFrame& frame) {
 } // namespace
 
 void paintHostStill(const PathFrame& frame) {
-    constexpr std::array titles{"Host: 9p server", "Disk", "Network card", "Device"};
+
     const bool lit = !frame.layout.apertures.empty();
-    frame.place(frame.layout.host, titles.at(static_cast<std::size_t>(frame.scene.device)),
+    frame.place(frame.layout.host, toQt(frame.scene.device->words.title),
                 lit ? frame.theme.direct : frame.theme.border);
     paintDeviceCard(frame);
     paintAccess(frame);

@@ -11,8 +11,7 @@ namespace {
 using Sentences = std::array<std::string, pathStepCount>;
 
 std::string_view deviceWord(const PathScene& scene) {
-    constexpr std::array words{"host", "disk", "card", "device"};
-    return words.at(static_cast<std::size_t>(scene.device));
+    return scene.device->words.noun;
 }
 
 std::string retryWords(const PathScene& scene) {
@@ -86,13 +85,12 @@ std::string copyInWords(const PathScene& scene) {
 }
 
 std::string kickWords(const PathScene& scene, std::string_view addresses) {
-    if (scene.device == PathDevice::NetworkCard) {
-        return fmt::format(
-            "The driver posts {} on the receive ring. The buffer stays mapped until a packet comes.",
-            addresses);
+    if (scene.device->postsBuffers) {
+        return fmt::format("The driver posts {} on the {}. The buffer stays mapped until a {} comes.",
+                           addresses, scene.device->words.queue, scene.device->words.payload);
     }
     return fmt::format("The driver puts {} on the {} and notifies the {}. No data moves.", addresses,
-                       scene.device == PathDevice::NinepServer ? "virtio ring" : "queue", deviceWord(scene));
+                       scene.device->words.queue, deviceWord(scene));
 }
 
 std::string transferWords(const PathScene& scene, std::string_view where) {
@@ -109,9 +107,9 @@ std::string transferWords(const PathScene& scene, std::string_view where) {
                              : fmt::format(" and writes {} into it", formatBytes(request.replyUsed));
     }
     const Nanoseconds idle = request.record.end - request.issued - request.record.latency;
-    if (scene.device == PathDevice::NetworkCard && idle.count() > 0) {
-        return fmt::format("After {} on the ring, a packet arrives, and the card {}.", formatTime(idle),
-                           work);
+    if (scene.device->postsBuffers && idle.count() > 0) {
+        return fmt::format("After {} on the ring, a {} arrives, and the {} {}.", formatTime(idle),
+                           scene.device->words.payload, deviceWord(scene), work);
     }
     return fmt::format("The {} {}.", deviceWord(scene), work.empty() ? "does its work" : work);
 }
@@ -191,15 +189,10 @@ Sentences failedWords(const PathScene& scene) {
     const std::string earlier = formatCountOf(scene.bouncedPieces + scene.directPieces, "earlier mapping");
     const bool undoes = scene.bouncedPieces > 0;
     const Bytes out = scene.copiedOut;
-    std::string ending = "The request ends with an I/O error.";
-    if (request.record.outcome == Outcome::Cancelled) {
-        ending = "The driver was still waiting to try again when the run ended or restarted.";
-    } else if (scene.device == PathDevice::NinepServer) {
-        ending = "The request ends with -EIO, and the 9p client disconnects: later requests on this mount "
-                 "fail too.";
-    } else if (scene.device == PathDevice::NetworkCard) {
-        ending = "The buffer is not posted, so the ring has one fewer for incoming packets.";
-    }
+    const std::string ending(
+        request.record.outcome == Outcome::Cancelled
+            ? "The driver was still waiting to try again when the run ended or restarted."
+            : scene.device->words.afterFailure);
     return {
         fmt::format("Mapping {} fails. {}", std::max<std::size_t>(1, request.mappings.size()), why),
         undoes ? fmt::format("By then {} had been copied in for {}, all for nothing. {}",

@@ -12,21 +12,8 @@ namespace {
 /// Further from a request's slots than any magnified view reaches.
 constexpr SlotCount neighbourhood = 8 * segmentSlots;
 
-PathDevice deviceFor(MessageKind kind) {
-    if (isNinep(kind)) {
-        return PathDevice::NinepServer;
-    }
-    if (kind == MessageKind::Dma) {
-        return PathDevice::Other;
-    }
-    return kind == MessageKind::Receive ? PathDevice::NetworkCard : PathDevice::Disk;
-}
-
-QString bufferName(BufferRole role, PathDevice device) {
-    if (role != BufferRole::Payload) {
-        return toQt(nameOf(role));
-    }
-    return device == PathDevice::NetworkCard ? "packet" : "data";
+QString bufferName(BufferRole role, const DeviceKind* device) {
+    return toQt(role == BufferRole::Payload ? device->words.payload : nameOf(role));
 }
 
 /// A piece that found no pool, or a private page, was on its way to the device itself.
@@ -169,10 +156,10 @@ bool PathScene::skips(PathStep step) const {
 PathScene pathSceneOf(const Run& run, const RequestDetail& detail, const Instant& instant) {
     PathScene scene;
     const Epoch* epoch = run.epochAt(detail.issued);
-    scene.device = deviceFor(detail.record.kind);
+    scene.device = &deviceKindOf(detail.record.kind);
     scene.request = detail;
-    scene.hasApertures = detail.apertures > 0 ||
-                         (epoch != nullptr && epoch->hasApertures && scene.device != PathDevice::NetworkCard);
+    scene.hasApertures =
+        detail.apertures > 0 || (epoch != nullptr && epoch->hasApertures && !scene.device->postsBuffers);
     scene.hasTimes = run.coverage.phases;
     scene.knowsPool = run.coverage.slotsAndCopies;
     scene.poolSlots = instant.poolSlots;
@@ -182,8 +169,7 @@ PathScene pathSceneOf(const Run& run, const RequestDetail& detail, const Instant
     scene.oneOffStart = static_cast<SlotIndex>(roundUp(scene.poolSlots, segmentSlots)) + neighbourhood;
     gatherBuffers(scene);
     scene.kind = pathKindOf(scene);
-    if (scene.device == PathDevice::NetworkCard && !detail.mappings.empty() &&
-        detail.mappings[0].mappedAt != never) {
+    if (scene.device->postsBuffers && !detail.mappings.empty() && detail.mappings[0].mappedAt != never) {
         scene.alreadyMapped = detail.mappings[0].mappedAt < detail.issued;
         scene.staysMapped =
             detail.record.outcome == Outcome::Done && detail.mappings[0].freedAt > detail.record.end;

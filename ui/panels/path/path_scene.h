@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/machine/devices/device_kind.h"
 #include "core/run/result/run.h"
 #include "ui/session/path_timing.h"
 
@@ -18,8 +19,6 @@ enum class PathKind {
     Refused, ///< after the disconnect
     Unseen,  ///< a trace has the request, but not its mappings
 };
-
-enum class PathDevice { NinepServer, Disk, NetworkCard, Other };
 
 /// A part of a step, or of a buffer, as fractions of the whole.
 struct Share {
@@ -50,7 +49,7 @@ struct PathBuffer {
 /// All that the picture of one request needs, as a value.
 struct PathScene {
     PathKind kind = PathKind::Idle;
-    PathDevice device = PathDevice::NinepServer;
+    const DeviceKind* device = deviceKinds().front();
     RequestDetail request;
     std::vector<PathBuffer> buffers;
     bool hasApertures = false;

@@ -11,14 +11,14 @@ constexpr std::size_t entryNameLength = 13;
 constexpr std::size_t readNameLength = 4;
 constexpr std::size_t writtenNameLength = 3;
 
-Script listing(const WorkloadSpec& workload, const NinepClient& client) {
+Script listing(const FileWorkload& workload, const NinepClient& client) {
     return {{client.statAndOpenDirectory(directoryNameLength) +
              client.readDirectory(workload.entries, entryNameLength)},
             {client.statEntry(entryNameLength), workload.entries},
             {client.closeDirectory()}};
 }
 
-Script inBlocks(const WorkloadSpec& workload, const NinepClient& client,
+Script inBlocks(const FileWorkload& workload, const NinepClient& client,
                 Sequence (NinepClient::*call)(Bytes, Bytes) const) {
     const Bytes rest = workload.size % workload.block;
     return {{(client.*call)(workload.block, workload.offset), workload.size / workload.block, true},
@@ -31,19 +31,19 @@ Script withFile(const Sequence& open, Script body, const Sequence& close) {
     return body;
 }
 
-Script reading(const WorkloadSpec& workload, const NinepClient& client, bool firstTask) {
+Script reading(const FileWorkload& workload, const NinepClient& client, bool firstTask) {
     return withFile(firstTask ? client.openFile(readNameLength) : client.openAgain(),
                     client.cachesData() ? Script{{client.readAhead(workload.size, workload.block), 1, true}}
                                         : inBlocks(workload, client, &NinepClient::read),
                     firstTask ? client.closeFile(0_B) : client.closeAgain());
 }
 
-Script writing(const WorkloadSpec& workload, const NinepClient& client) {
+Script writing(const FileWorkload& workload, const NinepClient& client) {
     return withFile(client.createFile(writtenNameLength), inBlocks(workload, client, &NinepClient::write),
                     client.closeFile(workload.size));
 }
 
-Script smallFiles(const WorkloadSpec& workload, const NinepClient& client) {
+Script smallFiles(const FileWorkload& workload, const NinepClient& client) {
     const Bytes size = workload.size;
     Script script;
     std::size_t nameLength = 2;
@@ -55,26 +55,23 @@ Script smallFiles(const WorkloadSpec& workload, const NinepClient& client) {
     return script;
 }
 
-Script draftScript(const WorkloadSpec& workload, const NinepClient& client, bool firstTask) {
-    switch (workload.kind) {
-    case WorkloadKind::Ls:
+Script draftScript(const FileWorkload& workload, const NinepClient& client, bool firstTask) {
+    switch (workload.job) {
+    case FileJob::List:
         return listing(workload, client);
-    case WorkloadKind::Read:
+    case FileJob::Read:
         return reading(workload, client, firstTask);
-    case WorkloadKind::Write:
+    case FileJob::Write:
         return writing(workload, client);
-    case WorkloadKind::SmallFiles:
-        return smallFiles(workload, client);
-    case WorkloadKind::Block:
-    case WorkloadKind::Network:
+    case FileJob::SmallFiles:
         break;
     }
-    return {};
+    return smallFiles(workload, client);
 }
 
 } // namespace
 
-Script scriptOf(const WorkloadSpec& workload, const NinepClient& client, bool firstTask) {
+Script scriptOf(const FileWorkload& workload, const NinepClient& client, bool firstTask) {
     Script script = draftScript(workload, client, firstTask);
     for (Call& call : script) {
         std::erase_if(call.messages, [](const Repeated& repeated) { return repeated.times == 0; });

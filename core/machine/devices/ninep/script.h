@@ -1,9 +1,20 @@
 #pragma once
 
 #include "core/machine/devices/ninep/client.h"
-#include "core/machine/devices/workload_spec.h"
 
 namespace bouncescope {
+
+enum class FileJob { List, Read, Write, SmallFiles };
+
+/// What one task does with the files of a shared folder.
+struct FileWorkload {
+    FileJob job = FileJob::List;
+    std::uint64_t entries = 0;
+    std::uint64_t files = 0;
+    Bytes size;
+    Bytes block;
+    Bytes offset;
+};
 
 /// The messages of one system call or a few, which a program makes `times` over.
 struct Call {
@@ -17,7 +28,7 @@ struct Call {
 using Script = std::vector<Call>;
 
 /// The tasks of a `read` share one file, which the first of them looks up.
-Script scriptOf(const WorkloadSpec& workload, const NinepClient& client, bool firstTask);
+Script scriptOf(const FileWorkload& workload, const NinepClient& client, bool firstTask);
 std::uint64_t messageCount(const Script& script);
 
 class ScriptCursor {

@@ -1,3 +1,4 @@
+#include "core/machine/devices/network_driver.h"
 #include "core/run/scenario/scenario_file.h"
 #include "core/sources/sim/recorder.h"
 #include "tests/support/suite.h"
@@ -193,12 +194,10 @@ private slots:
 
     void aReusedReceiveBufferIsNeitherAllocatedNorFreed() {
         Scenario scenario = loadScenario("encrypted-guest");
-        scenario.workloads = {WorkloadSpec{.kind = WorkloadKind::Network,
-                                           .size = {},
-                                           .packets = 20,
-                                           .ring = 2,
-                                           .reusesBuffers = true,
-                                           .dmaBits = {}}};
+        scenario.workloads = {WorkloadSpec{.kind = "network"}
+                                  .set(network::packets, 20)
+                                  .set(network::ring, 2)
+                                  .set(network::reusesBuffers, true)};
         const Run run = simulate(scenario);
         const RequestDetail detail = run.details->request(run.requests.at(10).id).value();
         const PathScene scene = pathSceneOf(run, detail, run.details->instantAt(detail.issued));

@@ -1,0 +1,103 @@
+#include "core/machine/swiotlb/pool_list.h"
+
+#include <algorithm>
+#include <bit>
+
+namespace bouncescope {
+namespace {
+
+/// An added pool is one block from the page allocator, which has none larger than this.
+constexpr std::uint64_t pagesInLargestBlock = 1024;
+/// Assumed: the rest of the system needs memory too.
+constexpr Bytes mostInAllPools = 1_GiB;
+
+} // namespace
+
+PoolList::PoolList(Pool first, AddressRange growthRoom, Bytes page)
+    : entries_{{std::move(first)}}, room_(growthRoom), largestBlock_(page * pagesInLargestBlock) {}
+
+std::variant<PoolGrant, Refusal> PoolList::allocate(const Need& need, CpuId cpu) {
+    const Pool& first = at(0);
+    const SearchPlan plan = first.planFor(need);
+    visits_.clear();
+    for (std::uint32_t tried = 0; tried < first.geometry().areas && plan.length <= segmentSlots; ++tried) {
+        for (std::size_t index = entries_.size(); index-- > 0;) {
+            auto& [pool, firstSlot, firstArea] = entries_[index];
+            if (tried >= pool.geometry().areas) {
+                continue;
+            }
+            const std::uint32_t area = pool.areaToSearch(cpu, tried);
+            const auto [run, examined] = pool.takeFrom(area, plan);
+            visits_.push_back({firstArea + area, examined});
+            if (run) {
+                used_ += run->length;
+                return PoolGrant{static_cast<PoolIndex>(index),
+                                 {{firstSlot + run->first, run->length}, plan.padding}};
+            }
+        }
+    }
+    if (!first.couldHold(plan)) {
+        return Refusal::TooLarge;
+    }
+    return isExhausted(used_, slotCount(), plan.length) ? Refusal::Exhausted : Refusal::Fragmented;
+}
+
+void PoolList::release(PoolIndex pool, SlotRun run) {
+    Entry& entry = entries_[pool];
+    entry.pool.release({run.first - entry.firstSlot, run.length});
+    used_ -= run.length;
+}
+
+bool PoolList::grow() {
+    const Geometry& first = at(0).geometry();
+    const Bytes size = std::min(first.size(), largestBlock_);
+    // A block is a power of two in size, and starts at a multiple of that.
+    const Bytes block{std::bit_ceil(size.count())};
+    const Address base{roundUp(room_.start.value, block.count())};
+    if (base + block > room_.end || slotSize * slotCount() >= mostInAllPools) {
+        return false;
+    }
+    room_.start = base + block;
+    const auto slotsAdded = static_cast<SlotCount>(size / slotSize);
+    Pool added = at(0).withGeometry({slotsAdded, std::min(first.areas, slotsAdded / segmentSlots), base});
+    entries_.push_back({std::move(added), slotCount(), areaCount()});
+    return true;
+}
+
+std::uint32_t PoolList::areaOf(PoolIndex pool, SlotIndex slot) const {
+    const Entry& entry = entries_[pool];
+    return entry.firstArea + entry.pool.areaOf(slot - entry.firstSlot);
+}
+
+Address PoolList::addressOf(PoolIndex pool, SlotIndex slot) const {
+    return at(pool).addressOf(slot - entries_[pool].firstSlot);
+}
+
+std::vector<AreaState> PoolList::areas() const {
+    std::vector<AreaState> all;
+    all.reserve(areaCount());
+    for (const Entry& entry : entries_) {
+        for (const AreaState& area : entry.pool.areas()) {
+            all.emplace_back(area).extent.first += entry.firstSlot;
+        }
+    }
+    return all;
+}
+
+std::uint32_t PoolList::areaCount() const {
+    return entries_.back().firstArea + entries_.back().pool.geometry().areas;
+}
+
+SlotCount PoolList::slotCount() const {
+    return entries_.back().firstSlot + entries_.back().pool.slotCount();
+}
+
+SlotCount PoolList::largestFreeRun() const {
+    SlotCount largest = 0;
+    for (auto entry = entries_.begin(); entry != entries_.end() && largest < segmentSlots; ++entry) {
+        largest = std::max(largest, entry->pool.largestFreeRun());
+    }
+    return largest;
+}
+
+} // namespace bouncescope

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "core/run/scenario/setting_builder.h"
+
+namespace bouncescope {
+
+/// The `workload.*` rows of the settings table, made from what the drivers declare.
+std::vector<Setting> workloadRows();
+
+/// The `mount.device` row.
+Setting mountDeviceRow();
+
+} // namespace bouncescope

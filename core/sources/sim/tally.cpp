@@ -1,0 +1,55 @@
+#include "core/sources/sim/tally.h"
+
+namespace bouncescope {
+
+void Tally::booted(const PoolList& pools, std::size_t devices, Nanoseconds now) {
+    totals.devices.resize(devices);
+    holdTimes.resize(devices);
+    firstPoolOfBoot_ = totals.pools.size();
+    if (pools.slotCount() > 0) {
+        poolAdded(pools, now);
+    }
+}
+
+void Tally::poolAdded(const PoolList& pools, Nanoseconds now) {
+    const Geometry& newest = pools.at(pools.size() - 1).geometry();
+    totals.pools.push_back({newest, pools.slotCount() - newest.slotCount, now});
+}
+
+void Tally::mapped(const Mapping& mapping, DeviceId device, const PoolList& pools) {
+    DeviceTotals& share = totals.devices[device];
+    ++totals.mappings;
+    ++share.mappings;
+    totals.copiedIn += mapping.copiedIn;
+    if (mapping.route == Route::Failed) {
+        ++totals.failedMappings;
+        ++totals.failuresByCause.at(static_cast<std::size_t>(mapping.failure));
+        ++share.failedMappings;
+    } else if (mapping.bounced()) {
+        ++totals.bouncedMappings;
+        ++share.bouncesByReason[static_cast<std::size_t>(mapping.reason)];
+        share.hold(mapping.run.length);
+        recentPeak_ = std::max(recentPeak_, pools.used());
+        totals.peakSlots = std::max(totals.peakSlots, recentPeak_);
+        SlotCount& poolPeak = totals.pools[placeOf(mapping.pool)].peakSlots;
+        poolPeak = std::max(poolPeak, pools.at(mapping.pool).used());
+    }
+}
+
+void Tally::freed(const Mapping& mapping, DeviceId device) {
+    if (mapping.bounced()) {
+        totals.devices[device].release(mapping.run.length);
+        holdTimes[device].add(mapping.freedAt - mapping.mappedAt);
+    }
+}
+
+Bytes Tally::footprint() const {
+    Bytes size{totals.devices.size() * (sizeof(DeviceTotals) + sizeof(LatencyHistogram)) +
+               totals.pools.size() * sizeof(PoolTotals)};
+    for (const LatencyHistogram& times : holdTimes) {
+        size += times.footprint();
+    }
+    return size;
+}
+
+} // namespace bouncescope

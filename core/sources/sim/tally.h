@@ -1,0 +1,34 @@
+#pragma once
+
+#include "core/machine/dma/dma_layer.h"
+#include "core/run/result/latency_histogram.h"
+#include "core/run/result/totals.h"
+
+namespace bouncescope {
+
+/// Keeps a simulation's counts of mappings: in all, for each device and for each pool.
+class Tally {
+public:
+    Totals totals;
+    std::vector<LatencyHistogram> holdTimes; ///< by DeviceId
+
+    /// A machine has booted, with these pools and with devices numbered below `devices`.
+    void booted(const PoolList& pools, std::size_t devices, Nanoseconds now);
+    void poolAdded(const PoolList& pools, Nanoseconds now);
+    /// Failed ones too.
+    void mapped(const Mapping& mapping, DeviceId device, const PoolList& pools);
+    void freed(const Mapping& mapping, DeviceId device);
+
+    /// The place in `totals.pools` of a pool of the present boot.
+    [[nodiscard]] std::size_t placeOf(PoolIndex pool) const { return firstPoolOfBoot_ + pool; }
+    /// The most slots in use since the last call.
+    SlotCount takeRecentPeak(SlotCount inUse) { return std::exchange(recentPeak_, inUse); }
+
+    [[nodiscard]] Bytes footprint() const;
+
+private:
+    std::size_t firstPoolOfBoot_ = 0;
+    SlotCount recentPeak_ = 0;
+};
+
+} // namespace bouncescope
