@@ -57,15 +57,15 @@ struct Frame {
 /// Which request the data path should take.
 struct SampleChoice {
     enum class Rule {
-        Telling,  ///< a recent failure, or else the next to be issued
-        Current,  ///< one in flight, or else the next
-        Next,     ///< the next to be issued
-        Previous, ///< the last to have ended before the present sample began
+        FailureOrNext, ///< a recent failure, or else the next to be issued
+        Current,       ///< one in flight, or else the next
+        Next,          ///< the next to be issued
+        Previous,      ///< the last to have ended before the present sample began
         ById,
     };
 
     std::uint64_t serial = 0; ///< a new one asks for a new sample
-    Rule rule = Rule::Telling;
+    Rule rule = Rule::FailureOrNext;
     RequestId id = 0;
 };
 

@@ -135,7 +135,7 @@ void Playback::followEdit() {
     selection_.setRequest(std::nullopt);
     order_.lockedProgress.reset();
     pathAtPlayhead_ = false;
-    resample(SampleRule::Telling);
+    resample(SampleRule::FailureOrNext);
     setProgress(playing_ || playhead().count() == 0 ? 0 : fullestProgress);
     post();
 }
@@ -200,7 +200,7 @@ void Playback::finishSample() {
     } else {
         setProgress(0);
         if (!selection_.request()) {
-            resample(SampleRule::Telling);
+            resample(SampleRule::FailureOrNext);
         }
         advanceClock();
     }
@@ -240,7 +240,7 @@ void Playback::followFrame(const Frame& before) {
         pause();
         emit reachedPlannedEnd();
     } else if (!pathAtPlayhead_ && (firstFailure || epochIndexOf(before) != epochIndexOf(now))) {
-        resample(SampleRule::Telling);
+        resample(SampleRule::FailureOrNext);
         setProgress(0);
         post();
     }

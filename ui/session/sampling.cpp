@@ -64,7 +64,7 @@ std::optional<RequestId> chosenId(const Run& run, Nanoseconds time, const Sample
             return newest;
         }
     }
-    if (choice.rule == Rule::Telling) {
+    if (choice.rule == Rule::FailureOrNext) {
         const auto failure = recentFailure(run, now, previous);
         return failure ? *failure : firstAfterMounting(run, time.count() == 0 ? 1 : now.nextRequest);
     }
