@@ -154,12 +154,9 @@ void Editor::refresh() {
     emit settingsChanged();
 }
 
-std::ptrdiff_t Editor::changesPassed() const {
-    if (experiment_.scenario() == nullptr) {
-        return 0;
-    }
-    const auto& changes = experiment_.scenario()->changes;
-    return std::ranges::upper_bound(changes, playback_.playhead(), {}, &Change::at) - changes.begin();
+std::size_t Editor::changesPassed() const {
+    const Scenario* scenario = experiment_.scenario();
+    return scenario != nullptr ? bouncescope::changesPassed(*scenario, playback_.playhead()) : 0;
 }
 
 } // namespace bouncescope

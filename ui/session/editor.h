@@ -33,12 +33,12 @@ private:
     /// `change` returns a few words for the Undo menu.
     bool attempt(const std::function<QString(Scenario&)>& change);
     void refresh();
-    [[nodiscard]] std::ptrdiff_t changesPassed() const;
+    [[nodiscard]] std::size_t changesPassed() const;
 
     Experiment& experiment_;
     Playback& playback_;
     std::optional<Scenario> settings_;
-    std::ptrdiff_t passed_ = 0;
+    std::size_t passed_ = 0;
 };
 
 } // namespace bouncescope

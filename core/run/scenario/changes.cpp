@@ -37,6 +37,10 @@ Scenario settingsAt(const Scenario& scenario, Nanoseconds time) {
     return settings;
 }
 
+std::size_t changesPassed(const Scenario& scenario, Nanoseconds time) {
+    return std::ranges::upper_bound(scenario.changes, time, {}, &Change::at) - scenario.changes.begin();
+}
+
 void addChange(Scenario& scenario, Nanoseconds at, const Assignment& assignment) {
     Scenario tried = settingsAt(scenario, at);
     applyTimedSetting(tried, assignment);

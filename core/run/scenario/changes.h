@@ -8,6 +8,8 @@ namespace bouncescope {
 
 /// The settings in force at `time`, as a scenario without changes.
 Scenario settingsAt(const Scenario& scenario, Nanoseconds time);
+/// How many changes have been made by `time`.
+std::size_t changesPassed(const Scenario& scenario, Nanoseconds time);
 /// Adds to the change at that instant, if there is one. At time zero it edits the settings themselves,
 /// as does a setting that cannot change during a run.
 void addChange(Scenario& scenario, Nanoseconds at, const Assignment& assignment);

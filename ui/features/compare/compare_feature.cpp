@@ -2,6 +2,7 @@
 
 #include "core/output/chart/analysis_charts.h"
 #include "core/output/text/analysis_reports.h"
+#include "core/run/scenario/changes.h"
 #include "core/sources/sim/recorder.h"
 #include "ui/features/compare/compare_panel.h"
 #include "ui/features/export/chart_saving.h"
@@ -9,6 +10,8 @@
 #include "ui/window/main_window.h"
 
 #include <QAbstractButton>
+
+#include <utility>
 
 namespace bouncescope {
 namespace {
@@ -24,6 +27,9 @@ bool givesTheSameRun(const RunSource& a, const RunSource& b) {
 }
 
 } // namespace
+
+CompareFeature::Side::Side(const RunSource& played, Nanoseconds playhead)
+    : source(played), changesMade(played.ready ? 0 : changesPassed(*played.scenario, playhead)) {}
 
 CompareFeature::CompareFeature(MainWindow& window)
     : QObject(&window), window_(window), panel_(new ComparePanel),
@@ -46,6 +52,7 @@ CompareFeature::CompareFeature(MainWindow& window)
 void CompareFeature::followBaseline() {
     if (window_.session().playback.baseline().empty()) {
         work_.cancel();
+        sides_ = {};
         compared_ = {};
         comparison_.reset();
         panel_->showMessage(tr("Press Compare to pin this experiment as A."));
@@ -74,8 +81,11 @@ void CompareFeature::refresh() {
         return;
     }
     const Nanoseconds time = session.playback.playhead();
-    const std::array sources{onePassOf(session.playback.baseline(), time),
-                             onePassOf(session.experiment.source(), time)};
+    const std::array sides{Side(session.playback.baseline(), time), Side(session.experiment.source(), time)};
+    if (std::exchange(sides_, sides) == sides) {
+        return;
+    }
+    const std::array sources{onePassOf(sides[0].source, time), onePassOf(sides[1].source, time)};
     if (std::ranges::equal(sources, compared_, givesTheSameRun)) {
         return;
     }

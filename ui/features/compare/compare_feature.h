@@ -18,6 +18,16 @@ public:
     explicit CompareFeature(MainWindow& window);
 
 private:
+    /// All that one side's settings at the playhead depend on. It is cheap to compare at every frame.
+    struct Side {
+        Side() = default;
+        Side(const RunSource& played, Nanoseconds playhead);
+        bool operator==(const Side&) const = default;
+
+        RunSource source;
+        std::size_t changesMade = 0;
+    };
+
     void followBaseline();
     void refresh();
     void exportComparison();
@@ -27,6 +37,7 @@ private:
     PanelDock* dock_;
     std::vector<PanelDock*> displaced_;
     std::shared_ptr<const QByteArray> usualLayout_;
+    std::array<Side, 2> sides_;
     std::array<RunSource, 2> compared_;
     std::shared_ptr<const Comparison> comparison_;
     BackgroundWork work_;
