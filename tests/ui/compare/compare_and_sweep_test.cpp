@@ -6,6 +6,7 @@
 
 #include <QAbstractButton>
 #include <QAction>
+#include <QDir>
 #include <QLabel>
 #include <QLineEdit>
 
@@ -19,6 +20,22 @@ class CompareAndSweepTest : public QObject {
         QTest::mouseClick(window_->findChild<QAbstractButton*>(name), Qt::LeftButton);
     }
     [[nodiscard]] QString textOf(const char* name) const { return window_->findChild<QLabel*>(name)->text(); }
+
+    /// The ids of this process's threads, but for Qt's own, which it gives other names.
+    static QSet<QString> ourThreads() {
+        const auto nameOf = [](const QString& folder) {
+            QFile file(folder + "/comm");
+            return file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
+        };
+        QSet<QString> ids;
+        for (const QFileInfo& thread :
+             QDir("/proc/self/task").entryInfoList(QDir::Dirs | QDir::NoDotAndDotDot)) {
+            if (nameOf(thread.filePath()) == nameOf("/proc/self")) {
+                ids << thread.fileName();
+            }
+        }
+        return ids;
+    }
 
 private slots:
     void init() { window_ = showFullWindow(); }
@@ -38,6 +55,9 @@ private slots:
         click("machine.swiotlb=default");
         QTRY_VERIFY_WITH_TIMEOUT(textOf("compare.explanation").contains("66 apertures"), 60'000);
         QVERIFY(window_->panelLayout().dock("compare")->isVisible());
+        // Before the change, B is A again.
+        window_->session().playback.seek(std::chrono::milliseconds{50});
+        QTRY_VERIFY_WITH_TIMEOUT(textOf("compare.explanation").startsWith("A is pinned"), 60'000);
         click("button.compare");
         QVERIFY(!window_->panelLayout().dock("compare")->isVisible());
         QVERIFY(window_->panelLayout().dock("requests")->isVisible());
@@ -58,12 +78,36 @@ private slots:
                 std::string::npos);
     }
 
+    void aSweepStopsWhenCancelled_data() {
+        QTest::addColumn<bool>("byClosing");
+        QTest::newRow("button") << false;
+        QTest::newRow("closing") << true;
+    }
     void aSweepStopsWhenCancelled() {
+        QFETCH(bool, byClosing);
+        // Left alone, this sweep would take days.
         window_->session().editor.apply({"workload.entries", "100000000"});
+        const QSet<QString> before = ourThreads();
         window_->windowActions().action("matrix")->trigger();
-        click("sweep.cancel");
-        QCOMPARE(textOf("sweep.status"), "Cancelled.");
+        // The job, and at least one simulation.
+        QTRY_VERIFY_WITH_TIMEOUT((ourThreads() - before).size() >= 2, 60'000);
+        auto* dialog = window_->findChild<SweepDialog*>();
+        if (byClosing) {
+            dialog->close();
+        } else {
+            click("sweep.cancel");
+            QCOMPARE(textOf("sweep.status"), "Cancelled.");
+        }
+        QTRY_VERIFY_WITH_TIMEOUT((ourThreads() - before).isEmpty(), 60'000);
+        QCoreApplication::processEvents();
+        const ChartView* chart = dialog->findChild<ChartView*>();
+        QVERIFY(chart->chart().series.empty());
         QVERIFY(!window_->findChild<QAbstractButton*>("sweep.export")->isEnabled());
+
+        window_->session().editor.apply({"workload.entries", "1"});
+        window_->windowActions().action("sweep")->trigger();
+        click("sweep.start");
+        QTRY_VERIFY_WITH_TIMEOUT(!chart->chart().series.empty(), 60'000);
     }
 };
 
