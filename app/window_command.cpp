@@ -92,7 +92,7 @@ int showWindow(const WindowRequest& request) {
 
     ExitDeadline deadline;
     MainWindow window;
-    installFeatures(window);
+    const Features features = installFeatures(window);
     bool tookOptions = false;
     window.files().openOrThrow(toQt(source), [&](Scenario& scenario) {
         request.options.applyTo(scenario);
@@ -109,11 +109,10 @@ int showWindow(const WindowRequest& request) {
     }
     WindowMemory memory(window);
     window.show();
-    auto* lessons = window.findChild<LessonsFeature*>();
     if (lesson) {
-        lessons->start(lesson);
+        features.lessons.start(lesson);
     }
-    lessons->setPresenting(request.present);
+    features.lessons.setPresenting(request.present);
     const int status = QApplication::exec();
     deadline.start(status);
     return status;

@@ -11,16 +11,17 @@
 
 namespace bouncescope {
 
-void installFeatures(MainWindow& window) {
+Features installFeatures(MainWindow& window) {
     installExport(window);
     new CompareFeature(window);
     installSweeps(window);
     // Before other openers: it also takes a built-in name, which is no file.
     new TraceFeature(window);
     installDiagnosis(window);
-    new LessonsFeature(window);
-    installHandouts(window);
+    auto* lessons = new LessonsFeature(window);
+    installHandouts(window, lessons->player());
     installHelp(window);
+    return {*lessons};
 }
 
 } // namespace bouncescope

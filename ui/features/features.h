@@ -2,9 +2,15 @@
 
 namespace bouncescope {
 
+class LessonsFeature;
 class MainWindow;
 
+/// Those that can be driven from outside the window, which owns them.
+struct Features {
+    LessonsFeature& lessons;
+};
+
 /// Adds everything beyond the five panels. The window itself knows none of it.
-void installFeatures(MainWindow& window);
+Features installFeatures(MainWindow& window);
 
 } // namespace bouncescope

@@ -76,7 +76,7 @@ ControlBar::ControlBar(Session& session, FileHandler& files, const WindowActions
     showPlayback();
 }
 
-void ControlBar::addButton(QAction* action) {
+QWidget* ControlBar::addButton(QAction* action) {
     auto* button = new QPushButton(action->text().remove('&'));
     button->setObjectName(action->objectName().replace("action.", "button."));
     button->setFocusPolicy(Qt::TabFocus);
@@ -91,6 +91,7 @@ void ControlBar::addButton(QAction* action) {
         setTabOrder(previous, buttons_->itemAt(index)->widget());
         previous = buttons_->itemAt(index)->widget();
     }
+    return button;
 }
 
 void ControlBar::addPicker(FileHandler& files) {

@@ -25,7 +25,7 @@ public:
 
     /// A button for an action, to the left of those added before. Its object name is "button." and
     /// the action's name.
-    void addButton(QAction* action);
+    QWidget* addButton(QAction* action);
 
 private:
     void addPicker(FileHandler& files);

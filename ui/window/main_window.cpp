@@ -4,6 +4,7 @@
 
 #include <QDragEnterEvent>
 #include <QFileInfo>
+#include <QMenuBar>
 #include <QMimeData>
 #include <QStatusBar>
 #include <QToolBar>
@@ -45,18 +46,24 @@ MainWindow::MainWindow()
 }
 
 MainWindow::~MainWindow() {
-    // The widgets outlive the session, and a field reports an edit as it loses the focus.
+    // A field reports an edit as it loses the focus, which must happen while the window is whole.
     if (QWidget* focused = focusWidget()) {
         focused->clearFocus();
     }
 }
 
+void MainWindow::setTopBarsVisible(bool visible) {
+    menuBar()->setVisible(visible);
+    toolBar_->setVisible(visible);
+    setContentsMargins(8, visible ? 0 : 8, 8, 0);
+}
+
 void MainWindow::addBars() {
-    QToolBar* bar = addToolBar(tr("Controls"));
-    bar->setObjectName("controls");
-    bar->setMovable(false);
-    bar->toggleViewAction()->setVisible(false);
-    bar->addWidget(controls_);
+    toolBar_ = addToolBar(tr("Controls"));
+    toolBar_->setObjectName("controls");
+    toolBar_->setMovable(false);
+    toolBar_->toggleViewAction()->setVisible(false);
+    toolBar_->addWidget(controls_);
     statusBar()->setSizeGripEnabled(false);
     statusBar()->addPermanentWidget(status_, 1);
 }

@@ -11,9 +11,17 @@
 
 namespace bouncescope {
 
+struct SessionHolder {
+    Session session_;
+};
+
+/// A window deletes its widgets after its members, and they refer to the session. So the session lives in
+/// an earlier base, which goes last.
+class SessionWindow : protected SessionHolder, public QMainWindow {};
+
 /// Assembles the window. It starts empty: open something in its files() or its session().
 /// A feature adds its panel, actions, button or kind of file through these parts.
-class MainWindow : public QMainWindow {
+class MainWindow : public SessionWindow {
     Q_OBJECT
 
 public:
@@ -29,6 +37,9 @@ public:
     [[nodiscard]] StatusLine& statusLine() { return *status_; }
     [[nodiscard]] NoticeBar& notices() { return *notices_; }
 
+    /// The menus and the controls. Their shortcuts work without them.
+    void setTopBarsVisible(bool visible);
+
 signals:
     void exportRequested();
 
@@ -43,7 +54,6 @@ private:
     void addBars();
     void showTitle();
 
-    Session session_;
     NoticeBar* notices_;
     FileHandler files_;
     PanelLayout layout_;
@@ -51,6 +61,7 @@ private:
     ControlBar* controls_;
     PanelWiring panels_;
     StatusLine* status_;
+    QToolBar* toolBar_ = nullptr;
 };
 
 } // namespace bouncescope

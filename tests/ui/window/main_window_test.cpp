@@ -20,6 +20,7 @@
 #include <QMessageBox>
 #include <QMimeData>
 #include <QPlainTextEdit>
+#include <QPointer>
 #include <QSignalSpy>
 #include <QTemporaryDir>
 #include <QUrl>
@@ -30,6 +31,15 @@ class MainWindowTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void theSessionOutlivesTheWidgets() {
+        auto window = std::make_unique<PausedWindow>();
+        const QPointer<Experiment> experiment = &window->session().experiment;
+        bool outlived = false;
+        connect(&window->controlBar(), &QObject::destroyed, this, [&] { outlived = !experiment.isNull(); });
+        window.reset();
+        QVERIFY(outlived);
+    }
+
     void initTestCase() { applyTheme(Theme::dark()); }
 
     void togglesShowAtOnceAndSaveToTheSameTotals() {

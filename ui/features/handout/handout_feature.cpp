@@ -1,7 +1,7 @@
 #include "ui/features/handout/handout_feature.h"
 
 #include "ui/features/handout/handout_dialog.h"
-#include "ui/features/lessons/lessons_feature.h"
+#include "ui/features/lessons/lesson_player.h"
 #include "ui/kit/theme/theme.h"
 #include "ui/window/main_window.h"
 
@@ -10,15 +10,14 @@
 
 namespace bouncescope {
 
-void installHandouts(MainWindow& window) {
+void installHandouts(MainWindow& window, const LessonPlayer& player) {
     window.windowActions()
         .add(WindowActions::Menu::File, "handout", QObject::tr("Export a &lesson…"), {},
-             [&window] {
+             [&window, &player] {
                  auto* dialog = new HandoutDialog(QCoreApplication::applicationFilePath(), &window);
                  dialog->setAttribute(Qt::WA_DeleteOnClose);
-                 auto* lessons = window.findChild<LessonsFeature*>();
-                 if (lessons != nullptr && lessons->player().lesson() != nullptr) {
-                     dialog->chooseLesson(toQt(lessons->player().lesson()->source.fileName));
+                 if (player.lesson() != nullptr) {
+                     dialog->chooseLesson(toQt(player.lesson()->source.fileName));
                  }
                  dialog->open();
              })

@@ -2,9 +2,10 @@
 
 namespace bouncescope {
 
+class LessonPlayer;
 class MainWindow;
 
-/// Adds "Export a lesson" to the File menu.
-void installHandouts(MainWindow& window);
+/// Adds "Export a lesson" to the File menu. It offers the lesson that `player` has open.
+void installHandouts(MainWindow& window, const LessonPlayer& player);
 
 } // namespace bouncescope

@@ -5,18 +5,12 @@
 #include "ui/features/lessons/spotlight.h"
 #include "ui/kit/theme/theme.h"
 #include "ui/panels/boot/boot_panel.h"
-#include "ui/panels/boot/setting_control.h"
-#include "ui/panels/charts/chart_view.h"
 #include "ui/panels/charts/charts_panel.h"
-#include "ui/panels/charts/kernel_log_view.h"
 #include "ui/panels/path/data_path_panel.h"
 #include "ui/window/main_window.h"
 
-#include <QAbstractButton>
 #include <QAction>
 #include <QEvent>
-#include <QMenuBar>
-#include <QToolBar>
 
 #include <algorithm>
 #include <utility>
@@ -24,25 +18,7 @@
 namespace bouncescope {
 namespace {
 
-constexpr int usualChartType = 12;
-
-/// The whole control, with its caption. It may be behind "More settings".
-QWidget* controlFor(BootPanel& boot, const QString& key) {
-    auto* input = boot.findChild<QWidget*>(key);
-    if (input == nullptr || !input->isVisibleTo(&boot)) {
-        boot.findChild<QAbstractButton*>("boot.more")->setChecked(true);
-        input = boot.findChild<QWidget*>(key);
-    }
-    while (input != nullptr && qobject_cast<SettingControl*>(input) == nullptr) {
-        input = input->parentWidget();
-    }
-    return input;
-}
-
-void setChartType(const ChartsPanel& charts, int pixels) {
-    charts.findChild<ChartView*>()->setFont(textFont(pixels));
-    charts.findChild<KernelLogView*>()->setFont(codeFont(pixels - 1));
-}
+constexpr int usualChartTextPixels = 12;
 
 } // namespace
 
@@ -96,7 +72,7 @@ void LessonLayout::takeColumn() {
 void LessonLayout::end() {
     setPresenting(false);
     spotlight_->pointAt(nullptr);
-    setChartType(window_.panels().charts(), usualChartType);
+    window_.panels().charts().setTextPixels(usualChartTextPixels);
     window_.removeDockWidget(side_);
     window_.panelLayout().restore(*std::exchange(usual_, nullptr));
     window_.setMinimumSize(0, 0);
@@ -106,9 +82,7 @@ void LessonLayout::setPresenting(bool presenting) {
     if (std::exchange(presenting_, presenting) == presenting) {
         return;
     }
-    window_.menuBar()->setVisible(!presenting);
-    window_.findChild<QToolBar*>("controls")->setVisible(!presenting);
-    window_.setContentsMargins(8, presenting ? 8 : 0, 8, 0);
+    window_.setTopBarsVisible(!presenting);
     if (presenting) {
         stateBefore_ = window_.windowState() & ~Qt::WindowFullScreen;
     }
@@ -166,7 +140,7 @@ void LessonLayout::showStepPanels() {
 
 void LessonLayout::fitType() {
     panel_.fitTo(window_.size(), presenting_);
-    setChartType(window_.panels().charts(), std::max(usualChartType, panel_.typePixels() * 3 / 4));
+    window_.panels().charts().setTextPixels(std::max(usualChartTextPixels, panel_.typePixels() * 3 / 4));
     if (player_.lesson() != nullptr) {
         board_->showMarkdown(player_.step().board, panel_.typePixels() * (presenting_ ? 6 : 7) / 5);
     }
@@ -179,18 +153,15 @@ void LessonLayout::point() {
 QWidget* LessonLayout::pointedWidget() const {
     const ResolvedStep& step = player_.step();
     if (player_.isAsking() && !step.edit) {
-        const auto pills = window_.panels().path().findChildren<QAbstractButton*>();
-        return step.then->phase != step.scene.phase ? pills.at(static_cast<qsizetype>(step.then->phase))
-                                                    : window_.panels().charts().headerWidget();
+        return step.then->phase != step.scene.phase
+                   ? window_.panels().path().phaseButton(static_cast<PathStep>(step.then->phase))
+                   : window_.panels().charts().headerWidget();
     }
-    const QString name = toQt(player_.isAsking() ? step.edit->key : step.highlight);
-    if (name.contains('.')) {
-        return controlFor(window_.panels().boot(), name);
+    const std::string& name = player_.isAsking() ? step.edit->key : step.highlight;
+    if (name.find('.') != std::string::npos) {
+        return window_.panels().boot().revealControl(name);
     }
-    if (name == "verdict") {
-        return window_.panels().boot().findChild<QWidget*>(name);
-    }
-    return window_.panelLayout().dock(name);
+    return name == "verdict" ? window_.panels().boot().verdictCard() : window_.panelLayout().dock(toQt(name));
 }
 
 } // namespace bouncescope

@@ -7,7 +7,6 @@
 #include "ui/panels/charts/charts_panel.h"
 #include "ui/window/main_window.h"
 
-#include <QAbstractButton>
 #include <QFile>
 #include <QFileDialog>
 #include <QMenuBar>
@@ -43,11 +42,9 @@ LessonsFeature::LessonsFeature(MainWindow& window)
     list->setObjectName("action.lessons");
     list->setToolTip(tr("Guided lessons, from what DMA is to the 41× mystery"));
     list->setShortcut({"Alt+L"});
-    window.controlBar().addButton(list);
-    connect(list, &QAction::triggered, this, [this] {
-        const auto* button = window_.findChild<QAbstractButton*>("button.lessons");
-        menu_->popup(button->mapToGlobal(button->rect().bottomLeft()));
-    });
+    const QWidget* button = window.controlBar().addButton(list);
+    connect(list, &QAction::triggered, this,
+            [this, button] { menu_->popup(button->mapToGlobal(button->rect().bottomLeft())); });
     window.files().addOpener(
         {tr("Lessons (*.toml)"), [this](const QString& path) { return openIfLesson(path); }});
 

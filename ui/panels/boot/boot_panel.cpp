@@ -113,6 +113,20 @@ const Verdict& BootPanel::verdict() const {
     return verdict_->verdict();
 }
 
+QWidget* BootPanel::verdictCard() const {
+    return verdict_;
+}
+
+QWidget* BootPanel::revealControl(std::string_view key) {
+    for (const SettingsForm* form : {machine_, workloads_}) {
+        if (QWidget* control = form != nullptr ? form->controlFor(key) : nullptr) {
+            return control;
+        }
+    }
+    more_->setChecked(true);
+    return others_->controlFor(key);
+}
+
 SettingsForm* BootPanel::newForm() {
     auto* form = new SettingsForm;
     connect(form, &SettingsForm::edited, this, &BootPanel::edited);
@@ -214,7 +228,7 @@ void BootPanel::showOtherSettings(bool shown) {
             // The playhead is what sets run.until.
             const bool isElsewhere = setting.isPerWorkload() || isCommonMountSetting(setting) ||
                                      setting.key == "run.until" ||
-                                     machine_->findChild<QWidget*>(toQt(setting.key)) != nullptr;
+                                     machine_->controlFor(setting.key) != nullptr;
             if (!isElsewhere) {
                 others_->addFields({setting.key}, 1);
             }

@@ -29,6 +29,10 @@ public:
     void showFrame(const Frame& frame);
     [[nodiscard]] const Verdict& verdict() const;
 
+    [[nodiscard]] QWidget* verdictCard() const;
+    /// A setting's whole control, for which it may open "More settings". Null if there is none.
+    QWidget* revealControl(std::string_view key);
+
 signals:
     void edited(const bouncescope::Assignment& assignment);
     void workloadAdded();

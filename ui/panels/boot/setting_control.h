@@ -17,12 +17,12 @@ public:
     explicit SettingControl(std::string key);
 
     virtual void showState(const BootState& state) = 0;
+    [[nodiscard]] const std::string& key() const { return key_; }
 
 signals:
     void edited(const bouncescope::Assignment& assignment);
 
 protected:
-    [[nodiscard]] const std::string& key() const { return key_; }
     [[nodiscard]] const Setting& setting() const { return setting_; }
     /// Names `input` after the setting. Its tooltip is the table's help, and why it would do nothing.
     void describe(QWidget* input, const std::string& noEffect = {}) const;

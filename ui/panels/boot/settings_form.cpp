@@ -4,6 +4,8 @@
 
 #include <QVBoxLayout>
 
+#include <algorithm>
+
 namespace bouncescope {
 
 SettingsForm::SettingsForm() : column_(new QVBoxLayout(this)) {
@@ -28,6 +30,11 @@ void SettingsForm::addFields(const std::vector<std::string>& keys, std::size_t p
         addControl(new SettingField(keys[index]), row);
         row->setStretch(row->count() - 1, 1);
     }
+}
+
+SettingControl* SettingsForm::controlFor(std::string_view key) const {
+    const auto found = std::ranges::find(controls_, key, &SettingControl::key);
+    return found != controls_.end() ? *found : nullptr;
 }
 
 void SettingsForm::showState(const BootState& state) {

@@ -21,6 +21,8 @@ public:
     /// Fields made from the settings table, `perRow` abreast.
     void addFields(const std::vector<std::string>& keys, std::size_t perRow);
     [[nodiscard]] QVBoxLayout& column() const { return *column_; }
+    /// Null if the form has none for this setting.
+    [[nodiscard]] SettingControl* controlFor(std::string_view key) const;
     void showState(const BootState& state);
 
 signals:

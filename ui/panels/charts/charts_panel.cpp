@@ -2,6 +2,7 @@
 
 #include "core/base/format.h"
 #include "core/output/chart/reduction.h"
+#include "ui/kit/theme/theme.h"
 #include "ui/kit/widgets/segmented_control.h"
 #include "ui/panels/charts/kernel_log_view.h"
 #include "ui/panels/charts/scrubber.h"
@@ -180,6 +181,11 @@ void ChartsPanel::updateTimeline() {
         window_.follow(*run_, playhead_, baselineEnded ? baseline_->end : Nanoseconds{0});
         scrubber_->setTimeline(window_.whole(), window_.shown(), playhead_, run_->epochs);
     }
+}
+
+void ChartsPanel::setTextPixels(int pixels) {
+    view_->setFont(textFont(pixels));
+    log_->setFont(codeFont(pixels - 1));
 }
 
 void ChartsPanel::redrawNow() {

@@ -36,6 +36,8 @@ public:
     [[nodiscard]] std::string_view currentChart() const;
     /// "Latency per request"
     [[nodiscard]] QString currentTitle() const;
+    /// The size of the chart's text. The log's follows it.
+    void setTextPixels(int pixels);
     /// Brings the chart up to date at once, even while hidden: for a picture of the window.
     void redrawNow();
 

@@ -91,6 +91,10 @@ QWidget* DataPathPanel::headerWidget() {
     return header_;
 }
 
+QWidget* DataPathPanel::phaseButton(PathStep step) const {
+    return pills_.at(static_cast<std::size_t>(step));
+}
+
 void DataPathPanel::paintEvent(QPaintEvent* /*event*/) {
     const Theme& theme = Theme::of(palette());
     if (still_.isNull() || still_.devicePixelRatio() != devicePixelRatioF()) {

@@ -29,6 +29,7 @@ public:
 
     /// Names the request. Whoever lays it out takes it over.
     [[nodiscard]] QWidget* headerWidget();
+    [[nodiscard]] QWidget* phaseButton(PathStep step) const;
     [[nodiscard]] const PathScene& scene() const { return scene_; }
     [[nodiscard]] double progress() const { return progress_; }
 
