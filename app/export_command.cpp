@@ -116,7 +116,7 @@ CommandAction defineExport(CLI::App& command) {
     add("source", options->source, "SCENARIO|TRACE", "A built-in name, a file, or an exported PNG or SVG")
         ->required();
     add("--chart", options->chart, "NAME", "What to show; latency by default")
-        ->check(CLI::IsMember(figureNames()));
+        ->check(CLI::IsMember(exportNames()));
     options->figure
         .addTo(command, "The extension picks the format: .png .svg .pdf .csv .gif .webm .json .html")
         ->required();

@@ -1,6 +1,6 @@
 #include "app/command.h"
+#include "app/run_tables.h"
 #include "app/scenario_options.h"
-#include "core/output/text/request_csv.h"
 #include "core/output/text/run_json.h"
 #include "core/output/text/run_text.h"
 #include "core/sources/sim/recorder.h"
@@ -17,15 +17,13 @@ struct RunArguments {
 };
 
 int runScenario(const RunArguments& arguments, Job& job) {
-    OutputFile* const csv = job.output("--csv");
+    const RunTables tables(job);
     const Progress progress = job.step("simulating");
     const Run run = simulate(arguments.options.load(arguments.scenario), progress);
     for (const LogLine& line : *run.log) {
         spdlog::info("[{:12.6f}] {}{}", toSeconds(line.time), line.fromKernel ? "" : "-- ", line.text);
     }
-    if (csv != nullptr) {
-        writeRequestCsv(run, *csv, job.writing());
-    }
+    tables.write(run);
     if (arguments.json) {
         job.printJson(toJson(summarize(run)));
     } else {
@@ -39,7 +37,7 @@ CommandAction defineRun(CLI::App& command) {
     command
         .add_option("SCENARIO", arguments->scenario, "A built-in name, a TOML file, or - for standard input")
         ->required();
-    addOutputOption(command, "--csv", "Write a row for each request; - for standard output");
+    RunTables::addOptionsTo(command);
     command.add_flag("--json", arguments->json, "Print the result as JSON");
     arguments->options.addTo(command);
     return [arguments](Job& job) { return runScenario(*arguments, job); };

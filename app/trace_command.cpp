@@ -1,6 +1,6 @@
 #include "app/command.h"
+#include "app/run_tables.h"
 #include "app/trace_options.h"
-#include "core/output/text/request_csv.h"
 #include "core/output/text/trace_report.h"
 #include "core/sources/trace/trace_file.h"
 #include "core/sources/trace/trace_run.h"
@@ -16,7 +16,7 @@ struct TraceArguments {
 };
 
 int summariseTrace(const TraceArguments& arguments, Job& job) {
-    OutputFile* const csv = job.output("--csv");
+    const RunTables tables(job);
     const auto trace = loadTrace(arguments.file, job.step("reading"));
     std::optional<WhatIf> whatIf;
     if (!arguments.options.empty() || !arguments.masks.empty()) {
@@ -24,9 +24,7 @@ int summariseTrace(const TraceArguments& arguments, Job& job) {
                              job.step("replaying"));
     }
     const Run run = whatIf ? whatIf->replayed : runOf(trace);
-    if (csv != nullptr) {
-        writeRequestCsv(run, *csv, job.writing());
-    }
+    tables.write(run);
     if (arguments.json) {
         job.printJson(whatIf ? toJson(*whatIf) : traceJson(run));
     } else {
@@ -42,7 +40,7 @@ CommandAction defineTrace(CLI::App& command) {
                     "ftrace text, trace-cmd report output or trace.dat (gzip too), a built-in name, or -")
         ->type_name("TRACE")
         ->required();
-    addOutputOption(command, "--csv", "Write a row for each request; - for standard output");
+    RunTables::addOptionsTo(command);
     command.add_flag("--json", arguments->json, "Print the result as JSON");
     arguments->options.addTo(command);
     arguments->masks.addTo(command);

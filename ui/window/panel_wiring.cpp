@@ -110,7 +110,7 @@ void PanelWiring::showFrame(const Frame& frame) {
         sinceText_.hasExpired(textMilliseconds)) {
         sinceText_.restart();
         const RequestDetail* sampled = sample_ ? &sample_->detail : nullptr;
-        inspector_->showRequest(frame.selected ? frame.selected.get() : sampled, frame.run->coverage);
+        inspector_->showRequest(frame.selected ? frame.selected.get() : sampled, *frame.run);
         requests_->showFrame(frame, session_.selection.range());
         boot_->showFrame(frame);
     }

@@ -30,8 +30,7 @@ std::string_view nameOf(BounceReason reason) {
 
 std::string_view clauseFor(BounceReason reason) {
     constexpr std::array<std::string_view, bounceReasonCount> clauses{
-        "", "bouncing is forced", "the buffer lies beyond the device's reach",
-        "the guest's memory is encrypted"};
+        "", "the kernel forces it", "the buffer is out of its reach", "memory is encrypted"};
     return clauses.at(static_cast<std::size_t>(reason));
 }
 

@@ -86,7 +86,7 @@ std::string_view nameOf(BufferRole role);
 std::string_view nameOf(Route route);
 /// As in JSON: "forced", "mask"; empty for None.
 std::string_view nameOf(BounceReason reason);
-/// To follow "because": "bouncing is forced"; empty for None.
+/// For a sentence about a device: "the kernel forces it"; empty for None.
 std::string_view clauseFor(BounceReason reason);
 /// As in JSON: "exhausted", "no_pool"; empty for None.
 std::string_view nameOf(FailureCause cause);

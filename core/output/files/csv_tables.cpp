@@ -63,7 +63,7 @@ void writeLatencyCsv(OutputFile& file, std::span<const ChartedRun> runs, TimeSpa
     if (!runs.back().run->coverage.requests) {
         throw InputError("there is nothing to write. This trace does not record requests.");
     }
-    file.write("series,time_ns,latency_ns,request,message\n");
+    file.write("series,time_ns,latency_ns,request,message,device\n");
     for (const ChartedRun& charted : runs) {
         const RequestLog& log = charted.run->requests;
         const PositionRange range = log.between(span.from, std::min(span.to, charted.until));
@@ -73,35 +73,37 @@ void writeLatencyCsv(OutputFile& file, std::span<const ChartedRun> runs, TimeSpa
                 reportProgress(progress, static_cast<double>(done) / static_cast<double>(range.size()));
             }
             const RequestRecord& record = log.at(position);
-            file.write(
-                fmt::format("{},{},{},{},{}\n", csvField(prefix + std::string(wordFor(classOf(record)))),
-                            record.end.count(), record.latency.count(), record.id, nameOf(record.kind)));
+            file.write(fmt::format("{},{},{},{},{},{}\n",
+                                   csvField(prefix + std::string(wordFor(classOf(record)))),
+                                   record.end.count(), record.latency.count(), record.id, nameOf(record.kind),
+                                   csvField(charted.run->deviceName(record.device))));
         }
     }
 }
 
-std::string csvOf(const Instant& instant) {
-    std::string table = "time_ns,state,first_slot,slots,request,message,role,direction\n";
+std::string csvOf(const Instant& instant, const Run& run) {
+    std::string table = "time_ns,state,first_slot,slots,request,message,role,direction,device\n";
     for (const auto* runs : {&instant.held, &instant.trail}) {
         for (const OwnedRun& owned : *runs) {
-            table +=
-                fmt::format("{},{},{},{},{},{},{},{}\n", instant.time.count(),
-                            runs == &instant.held ? "held" : "freed", owned.run.first, owned.run.length,
-                            owned.request, nameOf(owned.kind), nameOf(owned.role), nameOf(owned.direction));
+            table += fmt::format("{},{},{},{},{},{},{},{},{}\n", instant.time.count(),
+                                 runs == &instant.held ? "held" : "freed", owned.run.first, owned.run.length,
+                                 owned.request, nameOf(owned.kind), nameOf(owned.role),
+                                 nameOf(owned.direction), csvField(run.deviceName(owned.device)));
         }
     }
     return table;
 }
 
-std::string csvOf(const RequestDetail& request) {
+std::string csvOf(const RequestDetail& request, const Run& run) {
     std::string table = "request,role,direction,route,address,size_bytes,first_slot,slots,copied_in_bytes,"
-                        "copied_out_bytes,failure\n";
+                        "copied_out_bytes,failure,device,reason\n";
     for (const Mapping& mapping : request.mappings) {
         table += fmt::format(
-            "{},{},{},{},{:#x},{},{},{},{},{},{}\n", request.record.id, nameOf(mapping.role),
+            "{},{},{},{},{:#x},{},{},{},{},{},{},{},{}\n", request.record.id, nameOf(mapping.role),
             nameOf(mapping.direction), nameOf(mapping.route), mapping.address.value, mapping.size.count(),
             mapping.run.length > 0 ? std::to_string(mapping.run.first) : "", mapping.run.length,
-            mapping.copiedIn.count(), mapping.copiedOut.count(), nameOf(mapping.failure));
+            mapping.copiedIn.count(), mapping.copiedOut.count(), nameOf(mapping.failure),
+            csvField(run.deviceName(request.record.device)), nameOf(mapping.reason));
     }
     return table;
 }

@@ -14,8 +14,8 @@ std::string csvOf(const Chart& chart);
 void writeLatencyCsv(OutputFile& file, std::span<const ChartedRun> runs, TimeSpan span,
                      const Progress& progress);
 /// A row for each run of slots that is held or was lately freed.
-std::string csvOf(const Instant& instant);
+std::string csvOf(const Instant& instant, const Run& run);
 /// A row for each mapping.
-std::string csvOf(const RequestDetail& request);
+std::string csvOf(const RequestDetail& request, const Run& run);
 
 } // namespace bouncescope

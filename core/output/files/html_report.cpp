@@ -87,11 +87,15 @@ std::string verdictTable(const Run& run, TimeSpan span) {
     std::string table = "<h2>Does it bounce?</h2>\n<table>";
     for (const Epoch* epoch = run.epochAt(span.from); epoch <= run.epochAt(span.to); ++epoch) {
         const Verdict& verdict = epoch->verdict;
+        std::string devices;
+        for (const DeviceVerdict& device : verdict.devices) {
+            devices += "<br>" + escapedMarkup(device.name + " " + device.sentence);
+        }
         table +=
-            fmt::format("<tr>{}<td>{}{} {}</td></tr>\n", element("th", "From " + formatTime(epoch->start)),
+            fmt::format("<tr>{}<td>{}{} {}{}</td></tr>\n", element("th", "From " + formatTime(epoch->start)),
                         epoch->label.empty() ? "" : escapedMarkup(epoch->label) + "<br>",
                         element("b", verdict.headline + ", " + verdict.pool + "."),
-                        escapedMarkup(verdict.sentence + " " + verdict.cost));
+                        escapedMarkup(verdict.sentence + " " + verdict.cost), devices);
     }
     return table + "</table>\n";
 }

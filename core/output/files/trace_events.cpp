@@ -37,6 +37,12 @@ public:
         const std::size_t track = trackFor(detail);
         std::string arguments =
             fmt::format(R"("request":{},"outcome":"{}")", record.id, nameOf(record.outcome));
+        if (record.device != unknownDevice) {
+            arguments += R"(,"device":)" + jsonText(run_.deviceName(record.device));
+        }
+        if (detail.reason() != BounceReason::None) {
+            arguments += fmt::format(R"(,"reason":"{}")", nameOf(detail.reason()));
+        }
         if (run_.coverage.slotsAndCopies) {
             arguments += fmt::format(R"(,"mappings":{},"bytes_copied_in":{},"bytes_copied_out":{})",
                                      record.mappings, record.copiedIn, record.copiedOut);
@@ -85,16 +91,19 @@ private:
                            category, microseconds(start), microseconds(length));
     }
 
-    /// Slices on a track must nest, so a CPU gets a further lane for each request in flight at once.
+    /// Slices on a track must nest, so a CPU and a device get another for each request in flight at once.
     std::size_t trackFor(const RequestDetail& detail) {
-        std::vector<Lane>& lanes = lanes_[detail.cpu];
+        std::vector<Lane>& lanes = lanes_[{detail.cpu, detail.record.device}];
         auto lane = std::ranges::find_if(
             lanes, [&](const Lane& other) { return other.busyUntil <= detail.record.start(); });
         if (lane == lanes.end()) {
             const std::string suffix = lanes.empty() ? "" : fmt::format(" ({})", lanes.size() + 1);
             lane = lanes.insert(lane, {++trackCount_, {}});
-            event(fmt::format(R"("tid":{},"ph":"M","name":"thread_name","args":{{"name":"CPU {}{}"}})",
-                              lane->track, detail.cpu, suffix));
+            const std::string_view device = run_.deviceName(detail.record.device);
+            const std::string name =
+                fmt::format("CPU {}{}{}{}", detail.cpu, device.empty() ? "" : " · ", device, suffix);
+            event(fmt::format(R"("tid":{},"ph":"M","name":"thread_name","args":{{"name":{}}})", lane->track,
+                              jsonText(name)));
             event(fmt::format(R"("tid":{},"ph":"M","name":"thread_sort_index","args":{{"sort_index":{}}})",
                               lane->track, detail.cpu));
         }
@@ -105,7 +114,7 @@ private:
     OutputFile& file_;
     const Run& run_;
     bool phaseSlices_;
-    std::map<CpuId, std::vector<Lane>> lanes_;
+    std::map<std::pair<CpuId, DeviceId>, std::vector<Lane>> lanes_;
     std::size_t trackCount_ = 0;
 };
 

@@ -1,5 +1,7 @@
 #include "core/output/text/request_csv.h"
 
+#include "core/base/text.h"
+
 #include <fmt/format.h>
 
 namespace bouncescope {
@@ -11,7 +13,7 @@ std::string requestCsvHeader() {
     for (const Phase phase : allPhases) {
         header += fmt::format(",{}_ns", nameOf(phase));
     }
-    return header + ",basis\n";
+    return header + ",basis,device,reason\n";
 }
 
 std::string requestCsvRow(const RequestDetail& request, const Run& run) {
@@ -30,7 +32,8 @@ std::string requestCsvRow(const RequestDetail& request, const Run& run) {
     for (const Phase phase : allPhases) {
         add(run.coverage.phases, request.phases[phase].count());
     }
-    return fmt::format("{},{}\n", row, nameOf(run.basis));
+    return fmt::format("{},{},{},{}\n", row, nameOf(run.basis), csvField(run.deviceName(record.device)),
+                       nameOf(request.reason()));
 }
 
 } // namespace

@@ -30,6 +30,44 @@ OrderedJson failuresJson(const Totals& totals) {
     return failures;
 }
 
+OrderedJson percentilesJson(const LatencySummary& times) {
+    return {{"p50", times.p50.count()}, {"p99", times.p99.count()}, {"max", times.max.count()}};
+}
+
+OrderedJson devicesJson(const Summary& summary) {
+    const Coverage& seen = summary.coverage;
+    OrderedJson devices = OrderedJson::array();
+    for (const DeviceTotals& totals : summary.totals.devices) {
+        const RunDevice& device = summary.devices.at(devices.size());
+        devices.push_back(
+            {{"name", device.name},
+             {"reason", knownIf(totals.reason() != BounceReason::None, nameOf(totals.reason()))},
+             {"mappings", knownIf(seen.directMappings, totals.mappings)},
+             {"bounced_mappings", totals.bouncedMappings()},
+             {"failed_mappings", knownIf(seen.slotsAndCopies, totals.failedMappings)},
+             {"peak_slots", knownIf(seen.slotsAndCopies, totals.peakSlots)},
+             {"never_freed", knownIf(seen.slotsAndCopies, totals.heldMappings)},
+             {"hold_ns", device.holdTime ? percentilesJson(*device.holdTime) : OrderedJson()},
+             {"likely_leak", nullptr}});
+    }
+    return devices;
+}
+
+OrderedJson poolsJson(const Summary& summary) {
+    OrderedJson pools = OrderedJson::array();
+    for (const PoolTotals& pool : summary.totals.pools) {
+        const Geometry& geometry = pool.geometry;
+        pools.push_back({{"kind", pool.wasAdded() ? "added" : "default"},
+                         {"address", knownIf(geometry.base != Address{}, geometry.base.value)},
+                         {"slots", knownIf(summary.coverage.poolSize, geometry.slotCount)},
+                         {"areas", knownIf(geometry.areas > 0, geometry.areas)},
+                         {"first_slot", pool.firstSlot},
+                         {"made_ns", knownIf(summary.boot.has_value(), pool.madeAt.count())},
+                         {"peak_slots", knownIf(summary.coverage.slotsAndCopies, pool.peakSlots)}});
+    }
+    return pools;
+}
+
 OrderedJson phasesJson(const PhaseTimes& times) {
     OrderedJson phases;
     for (const Phase phase : allPhases) {
@@ -50,7 +88,7 @@ nlohmann::ordered_json toJson(const BootOutcome& boot) {
 nlohmann::ordered_json toJson(const Summary& summary) {
     const Totals& totals = summary.totals;
     const Coverage& seen = summary.coverage;
-    const LatencySummary& latency = summary.latency;
+
     const bool stalled = summary.ending == Ending::Stalled;
     return {{"title", summary.title},
             {"elapsed_ns", summary.elapsed.count()},
@@ -68,16 +106,16 @@ nlohmann::ordered_json toJson(const Summary& summary) {
             {"retries", knownIf(seen.phases, totals.retries)},
             {"apertures", knownIf(seen.phases, totals.apertures)},
             {"bytes_per_second", knownIf(seen.phases, summary.bytesPerSecond)},
-            {"latency_ns", knownIf(seen.requests && summary.hasLatency, {{"p50", latency.p50.count()},
-                                                                         {"p99", latency.p99.count()},
-                                                                         {"max", latency.max.count()}})},
+            {"latency_ns", knownIf(seen.requests && summary.hasLatency, percentilesJson(summary.latency))},
             {"phases_ns", knownIf(seen.phases, phasesJson(totals.phases))},
             {"bound_by", knownIf(seen.phases, nameOf(summary.boundBy))},
             {"basis", nameOf(summary.basis)},
             {"status", stalled ? "stalled" : "finished"},
             {"stall_reason", knownIf(stalled, summary.stallReason)},
             {"notes", summary.notes},
-            {"boot", summary.boot ? toJson(*summary.boot) : OrderedJson()}};
+            {"boot", summary.boot ? toJson(*summary.boot) : OrderedJson()},
+            {"devices", devicesJson(summary)},
+            {"pools", poolsJson(summary)}};
 }
 
 } // namespace bouncescope

@@ -2,6 +2,7 @@
 
 #include "core/base/format.h"
 #include "core/base/text.h"
+#include "core/output/text/device_text.h"
 #include "core/output/text/text_table.h"
 
 #include <fmt/format.h>
@@ -108,7 +109,7 @@ std::string runText(const Run& run, const std::string& details) {
                             epoch.start > run.end ? "after the end" : lowered(epoch.verdict.headline)));
         }
     }
-    text += '\n' + textTable(figureRows(summary), 2, "  ") + details;
+    text += '\n' + textTable(figureRows(summary), 2, "  ") + details + devicesText(run);
     text += summary.coverage.phases ? phaseText(summary.totals.phases) : "";
     text += textSection("Changes", changes) + kernelLogText(laterKernelLines(run));
     text += run.ending == Ending::Stalled ? textSection("Stalled", {run.stallReason}) : "";

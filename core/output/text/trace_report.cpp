@@ -27,16 +27,6 @@ std::string tracedMessagesText(const Totals& totals) {
     return counts.empty() ? "" : textSection("Messages", {fmt::format("{}", fmt::join(counts, ", "))});
 }
 
-std::string tracedDevicesText(const Trace& trace) {
-    TextRows rows{{"Device", "bounced", "failed", "largest"}};
-    for (const TracedDevice& device : trace.devices) {
-        rows.push_back({"  " + device.name, formatCount(device.mappings),
-                        trace.hasProbes ? formatCount(device.failedMappings) : "unknown",
-                        formatBytes(device.largest)});
-    }
-    return trace.devices.empty() ? "" : '\n' + textTable(rows);
-}
-
 std::string firstFailureSentence(const Run& run) {
     const auto position = run.requests.firstFailure(run.requests.held());
     const auto request = position ? run.details->request(run.requests.at(*position).id) : std::nullopt;
@@ -48,7 +38,7 @@ std::string firstFailureSentence(const Run& run) {
 } // namespace
 
 std::string traceText(const Run& run) {
-    return runText(run, tracedMessagesText(run.totals) + tracedDevicesText(*run.trace));
+    return runText(run, tracedMessagesText(run.totals));
 }
 
 nlohmann::ordered_json traceJson(const Run& run) {

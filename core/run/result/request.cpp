@@ -17,6 +17,15 @@ PhaseTimes& PhaseTimes::operator+=(const PhaseTimes& other) {
     return *this;
 }
 
+BounceReason RequestDetail::reason() const {
+    for (const Mapping& mapping : mappings) {
+        if (mapping.reason != BounceReason::None) {
+            return mapping.reason;
+        }
+    }
+    return BounceReason::None;
+}
+
 std::string_view nameOf(Phase phase) {
     constexpr std::array names{"guest",   "ring_wait", "lock_wait", "retry_wait", "search",
                                "copy_in", "kick",      "host",      "copy_out",   "free"};

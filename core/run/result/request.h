@@ -91,6 +91,8 @@ struct RequestDetail {
     Bytes replyOffered;          ///< room given to the device to write in
     Bytes replyUsed;
 
+    /// Why its mappings were sent to the pool; None if none was.
+    [[nodiscard]] BounceReason reason() const;
     bool operator==(const RequestDetail&) const = default;
 };
 

@@ -37,18 +37,15 @@ DeviceVerdict verdictOf(const WorkloadPlan& workload, const BootOutcome& boot) {
     const Routing routing = routingOfBuffers(device, boot);
     if (routing.reason == BounceReason::Mask) {
         return {device.name, VerdictKind::Bouncing,
-                fmt::format("bounces, because its {} address bits reach only the first {}.", device.mask.bits,
+                fmt::format("bounces: its {} address bits reach only the first {}.", device.mask.bits,
                             formatBytes(Bytes{device.mask.value() + 1}))};
     }
     if (routing.route == Route::Bounced) {
-        return {device.name, VerdictKind::Bouncing,
-                fmt::format("bounces, because {}.", clauseFor(routing.reason))};
+        return {device.name, VerdictKind::Bouncing, fmt::format("bounces: {}.", clauseFor(routing.reason))};
     }
-    return {
-        device.name, VerdictKind::Direct,
-        std::holds_alternative<BypassPath>(device.path)
-            ? "goes direct, because it bypasses the DMA layer."
-            : fmt::format("goes direct, because its {} address bits reach its buffers.", device.mask.bits)};
+    return {device.name, VerdictKind::Direct,
+            std::holds_alternative<BypassPath>(device.path) ? "goes direct: it bypasses the DMA layer."
+                                                            : "goes direct: it reaches its buffers."};
 }
 
 std::string costSentence(bool bounces, const Platform& platform) {

@@ -15,7 +15,7 @@ enum class VerdictKind {
 struct DeviceVerdict {
     std::string name;
     VerdictKind kind = VerdictKind::Direct;
-    std::string sentence; ///< goes after the name: "bounces, because bouncing is forced."
+    std::string sentence; ///< goes after the name: "bounces: the kernel forces it."
 
     bool operator==(const DeviceVerdict&) const = default;
 };

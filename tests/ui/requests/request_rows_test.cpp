@@ -31,6 +31,17 @@ private slots:
         QTEST(RequestFilter(text.toStdString()).matches(record), "matches");
     }
 
+    void aDeviceIsFoundByItsNameOrAPartOfIt() {
+        const std::vector<RunDevice> devices{{"9p"}, {"0000:00:07.0"}, {"Read"}};
+        const RequestRecord onDisk{.device = 1, .kind = MessageKind::BlockRead};
+        QVERIFY(RequestFilter("07.0", devices).matches(onDisk));
+        QVERIFY(RequestFilter("9p 0000:00:07.0", devices).matches(onDisk));
+        QVERIFY(!RequestFilter("9p", devices).matches(onDisk));
+        QVERIFY2(!RequestFilter("read", devices).matches(onDisk),
+                 "a whole name comes before a part of a message");
+        QVERIFY_THROWS_EXCEPTION(InputError, RequestFilter("nvme", devices));
+    }
+
     void aMeaninglessWordIsRefused() { QVERIFY_THROWS_EXCEPTION(InputError, RequestFilter("Twalk zebra")); }
 
     void aMillionRowsSortWhileTheOldOnesStay() {

@@ -110,6 +110,30 @@ private slots:
         QCOMPARE(window.findChild<QComboBox*>("workload.entries")->currentText(), "7");
     }
 
+    void everyPanelNamesTheDevice() {
+        PausedWindow window("encrypted-guest");
+        window.goTo(0);
+        window.type("workload.1.device", "<b>system</b>");
+        const Frame& frame = window.goTo(5);
+        const auto lines = window.findChild<QWidget*>("verdict.devices")->findChildren<QLabel*>();
+        QCOMPARE(lines.size(), 3);
+        QCOMPARE(lines.front()->accessibleName(), "<b>system</b> bounces: memory is encrypted.");
+        QVERIFY(lines.front()->text().contains("&lt;b&gt;system"));
+
+        const RequestRows& rows = window.panels().requests().rows();
+        QTest::keyClicks(window.findChild<QLineEdit*>("requests.filter"), "system");
+        QTRY_VERIFY(!rows.isIndexing());
+        QCOMPARE(rows.count(),
+                 frame.instant.totals.messages[static_cast<std::size_t>(MessageKind::BlockRead)]);
+        QCOMPARE(rows.deviceAt(0), "<b>system</b>");
+
+        auto* table = window.findChild<RequestTable*>();
+        QTest::keyClick(table, Qt::Key_Home);
+        window.settle();
+        QCOMPARE(window.findChild<QLabel*>("inspector.device")->accessibleName(),
+                 "For <b>system</b>, through the pool: memory is encrypted.");
+    }
+
     void theTableFiltersSortsAndSelects() {
         PausedWindow window;
         const RequestRows& rows = window.panels().requests().rows();

@@ -19,6 +19,14 @@
 namespace bouncescope {
 namespace {
 
+/// What stands in for an export that has no picture of its own.
+std::string pictureFor(const RunExport& chosen, ExportFormat format) {
+    if (chosen.figure == mappingTable) {
+        return "slots";
+    }
+    return coversWholeRun(format) ? "latency" : chosen.figure;
+}
+
 QString formatSummary(ExportFormat format, QSize size, double scale) {
     QString pixels = ExportDialog::tr("%1 × %2 pixels.")
                          .arg(qRound(size.width() * scale))
@@ -32,7 +40,8 @@ QString formatSummary(ExportFormat format, QSize size, double scale) {
     case ExportFormat::Csv:
         return ExportDialog::tr("The numbers behind this figure.");
     case ExportFormat::TraceEvents:
-        return ExportDialog::tr("Every request, on a track for each CPU, with a counter of slots.");
+        return ExportDialog::tr(
+            "Every request, on a track for each CPU and device, with a counter of slots.");
     case ExportFormat::Html:
         return ExportDialog::tr("One page with every chart, the summary, the log and the scenario.");
     case ExportFormat::Svg:
@@ -109,10 +118,12 @@ void ExportDialog::updatePreview() {
     try {
         RunExport chosen = form_->choices();
         const ExportFormat format = form_->format();
-        const Figure figure =
-            runFigure(coversWholeRun(format) ? "latency" : chosen.figure, chosen.source, chosen.style);
+        const Figure figure = runFigure(pictureFor(chosen, format), chosen.source, chosen.style);
         const QSize size = chosen.style.checkedSize(figure.ownSize);
-        const QString summary = formatSummary(format, size, chosen.style.scale);
+        const QString summary =
+            chosen.figure == mappingTable
+                ? tr("A row for each mapping: its device, addresses, route, slot and times.")
+                : formatSummary(format, size, chosen.style.scale);
         const double fit = std::min({1.5, preview_->width() / static_cast<double>(size.width()),
                                      preview_->height() / static_cast<double>(size.height())});
         chosen.style.scale = std::max(0.25, fit * devicePixelRatioF());
@@ -166,7 +177,7 @@ void ExportDialog::copyToClipboard() {
     previewTimer_.stop();
     try {
         const RunExport chosen = form_->choices();
-        const std::string name = coversWholeRun(form_->format()) ? "latency" : chosen.figure;
+        const std::string name = pictureFor(chosen, form_->format());
         QGuiApplication::clipboard()->setImage(
             imageOf(runFigure(name, chosen.source, chosen.style), chosen.style));
         showStatus(tr("Copied to the clipboard."));

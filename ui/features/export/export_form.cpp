@@ -92,8 +92,8 @@ void ExportForm::fillChoices(std::string_view figure) {
     for (const RunChart chart : allRunCharts) {
         titles << toQt(titleOf(chart));
     }
-    titles << tr("Slots") << tr("Data path") << tr("Whole window");
-    for (const std::string& name : figureNames()) {
+    titles << tr("Slots") << tr("Data path") << tr("Whole window") << tr("Every mapping");
+    for (const std::string& name : exportNames()) {
         figure_->addItem(titles[figure_->count()], toQt(name));
     }
     figure_->setCurrentIndex(std::max(figure_->findData(toQt(figure)), 0));
@@ -138,11 +138,18 @@ void ExportForm::showRelevantRows() {
     const auto show = [this](QWidget* field, bool relevant) {
         form_->setRowVisible(field->parentWidget(), relevant);
     };
+    const bool isTable = figure_->currentData().toString() == toQt(mappingTable);
+    if (isTable) {
+        format_->setCurrentIndex(static_cast<int>(std::ranges::find(allExportFormats, ExportFormat::Csv) -
+                                                  allExportFormats.begin()));
+    }
+    format_->setEnabled(!isTable);
     const ExportFormat chosen = format();
     const QString name = coversWholeRun(chosen) ? QString() : figure_->currentData().toString();
     const bool drawn = chosen != ExportFormat::Csv && chosen != ExportFormat::TraceEvents;
     const bool isChart = runChartNamed(name.toStdString()).has_value();
-    const bool spansTime = isChart || coversWholeRun(chosen) || (isAnimation(chosen) && name != "path");
+    const bool spansTime =
+        isChart || isTable || coversWholeRun(chosen) || (isAnimation(chosen) && name != "path");
     figure_->setEnabled(!coversWholeRun(chosen));
     figure_->setToolTip(coversWholeRun(chosen) ? tr("This format holds the whole run") : tr("What to show"));
     show(phase_, drawn && name == "path");

@@ -3,10 +3,16 @@
 #include "core/base/error.h"
 #include "core/output/files/csv_tables.h"
 #include "core/output/files/html_report.h"
+#include "core/output/files/mapping_csv.h"
 #include "core/output/files/trace_events.h"
 
 namespace bouncescope {
 namespace {
+
+TimeSpan spanToPlayhead(const FigureSource& source) {
+    const TimeSpan span = source.span();
+    return {span.from, std::min(span.to, source.playhead.value_or(never))};
+}
 
 PendingWrite prepareCsv(const RunExport& request) {
     const FigureSource& source = request.source;
@@ -20,14 +26,20 @@ PendingWrite prepareCsv(const RunExport& request) {
             writeLatencyCsv(output, source.runs(), span, progress);
         };
     }
+    if (request.figure == mappingTable) {
+        return [source](OutputFile& output, const Progress& progress) {
+            writeMappingCsv(output, *source.run, spanToPlayhead(source), progress);
+        };
+    }
     if (request.figure == "window") {
         throw InputError("the window has no table of numbers; choose a chart, slots or path for a CSV file");
     }
     if (!source.run->coverage.slotsAndCopies) {
         throw InputError("there is nothing to write. This trace does not record slots or copies.");
     }
-    return prepareBytes(request.figure == "slots" ? csvOf(source.run->details->instantAt(source.instant()))
-                                                  : csvOf(source.chosenRequest().value_or(RequestDetail{})));
+    return prepareBytes(request.figure == "slots"
+                            ? csvOf(source.run->details->instantAt(source.instant()), *source.run)
+                            : csvOf(source.chosenRequest().value_or(RequestDetail{}), *source.run));
 }
 
 PendingWrite prepareReport(const RunExport& request) {
@@ -56,17 +68,25 @@ PendingWrite prepareReport(const RunExport& request) {
 
 } // namespace
 
+std::vector<std::string> exportNames() {
+    std::vector<std::string> names = figureNames();
+    names.emplace_back(mappingTable);
+    return names;
+}
+
 PendingWrite prepareExport(const RunExport& request) {
-    switch (exportFormatOf(request.file)) {
+    const ExportFormat format = exportFormatOf(request.file);
+    if (request.figure == mappingTable && format != ExportFormat::Csv) {
+        throw InputError("the mappings are a table and no picture; write them to a .csv file");
+    }
+    switch (format) {
     case ExportFormat::Csv:
         return prepareCsv(request);
     case ExportFormat::Html:
         return prepareReport(request);
     case ExportFormat::TraceEvents:
         return [source = request.source](OutputFile& output, const Progress& progress) {
-            const TimeSpan span = source.span();
-            writeTraceEvents(output, *source.run,
-                             {span.from, std::min(span.to, source.playhead.value_or(never))}, progress);
+            writeTraceEvents(output, *source.run, spanToPlayhead(source), progress);
         };
     case ExportFormat::Gif:
     case ExportFormat::Webm:

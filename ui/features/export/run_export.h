@@ -5,6 +5,12 @@
 
 namespace bouncescope {
 
+/// It is chosen as a figure is, but exists only as a CSV file.
+inline constexpr std::string_view mappingTable = "mappings";
+
+/// The figures, and then the table of mappings.
+std::vector<std::string> exportNames();
+
 /// One file to make from a run.
 struct RunExport {
     std::string figure = "latency";

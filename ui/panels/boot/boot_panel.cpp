@@ -1,6 +1,7 @@
 #include "ui/panels/boot/boot_panel.h"
 
 #include "core/machine/devices/device_kind.h"
+#include "core/output/text/device_text.h"
 #include "ui/kit/theme/theme.h"
 #include "ui/kit/widgets/labels.h"
 #include "ui/panels/boot/command_line_field.h"
@@ -23,23 +24,15 @@ bool isCommonMountSetting(const Setting& setting) {
 }
 
 QString traceExplanation(const Run& run) {
-    const Coverage& coverage = run.coverage;
-    QStringList lacks;
-    for (const auto& [held, name] :
-         {std::pair{coverage.requests, "9p requests"}, std::pair{coverage.slotsAndCopies, "slots and copies"},
-          std::pair{coverage.directMappings, "direct mappings"},
-          std::pair{coverage.phases, "the split of time by phase"}}) {
-        if (!held) {
-            lacks << name;
-        }
-    }
+
     QStringList paragraphs{
         run.basis == Basis::Measured
             ? BootPanel::tr("This is a real kernel's trace, so its settings are fixed. What if, in "
                             "the Run menu, replays it in another pool.")
             : BootPanel::tr("These are a real trace's mappings, in a pool that it did not run in.")};
-    if (!lacks.isEmpty()) {
-        paragraphs << BootPanel::tr("It does not hold: %1.").arg(lacks.join("; "));
+    // The run's notes say what else this trace lacks.
+    if (!run.coverage.phases) {
+        paragraphs << BootPanel::tr("A trace has no times for each phase.");
     }
     for (const std::string& note : run.notes) {
         paragraphs << toQt(note);
@@ -104,7 +97,7 @@ void BootPanel::showSettings(const std::optional<Scenario>& settings) {
 void BootPanel::showFrame(const Frame& frame) {
     if (!state_) {
         verdict_->showTrace(frame.run->basis == Basis::Measured ? tr("Measured") : tr("Replayed"),
-                            traceExplanation(*frame.run));
+                            traceExplanation(*frame.run), observedVerdicts(*frame.run));
     }
     statistics_->showStatistics(frame.statistics, frame.run->coverage);
 }

@@ -4,6 +4,7 @@
 #include "ui/kit/theme/shapes.h"
 #include "ui/kit/theme/theme.h"
 #include "ui/kit/widgets/labels.h"
+#include "ui/panels/boot/device_list.h"
 
 #include <QAbstractButton>
 #include <QPainter>
@@ -17,17 +18,10 @@ namespace {
 constexpr int cardInset = 11;
 constexpr int headlineHeight = 32;
 
-QColor verdictColor(VerdictKind kind, const Theme& theme) {
-    if (kind == VerdictKind::Failing) {
-        return theme.failure;
-    }
-    return kind == VerdictKind::Direct ? theme.direct : theme.bounced;
-}
-
 } // namespace
 
 VerdictCard::VerdictCard()
-    : sentence_(new GlossaryLabel(textFont(11))),
+    : sentence_(new GlossaryLabel(textFont(11))), devices_(new DeviceList),
       cost_(new GlossaryLabel(textFont(11), QPalette::PlaceholderText)),
       toggle_(linkButton(tr("Show the steps"), tr("What the kernel decides at boot, in order"))),
       steps_(new GlossaryLabel(textFont(11))) {
@@ -40,6 +34,7 @@ VerdictCard::VerdictCard()
     column->setContentsMargins(cardInset, headlineHeight, cardInset - 3, 5);
     column->setSpacing(3);
     column->addWidget(sentence_);
+    column->addWidget(devices_);
     column->addWidget(cost_);
     column->addStretch();
     column->addWidget(toggle_);
@@ -61,11 +56,13 @@ void VerdictCard::showState(const BootState& state) {
     showVerdict(verdictOf(state.settings, state.outcome), false);
 }
 
-void VerdictCard::showTrace(const QString& headline, const QString& explanation) {
+void VerdictCard::showTrace(const QString& headline, const QString& explanation,
+                            std::vector<DeviceVerdict> devices) {
     toggle_->setChecked(false);
     Verdict measured;
     measured.headline = headline.toStdString();
     measured.sentence = explanation.toStdString();
+    measured.devices = std::move(devices);
     showVerdict(measured, true);
 }
 
@@ -77,6 +74,9 @@ void VerdictCard::showVerdict(Verdict verdict, bool measured) {
     verdict_ = std::move(verdict);
     measured_ = measured;
     sentence_->setPlainText(toQt(verdict_.sentence));
+    // A trace's explanation is long, so its devices go first.
+    static_cast<QVBoxLayout*>(layout())->insertWidget(measured ? 0 : 1, devices_);
+    devices_->showDevices(verdict_.devices);
     cost_->setPlainText(toQt(verdict_.cost));
     cost_->setVisible(!verdict_.cost.empty());
     toggle_->setVisible(!measured);

@@ -8,6 +8,7 @@ class QAbstractButton;
 
 namespace bouncescope {
 
+class DeviceList;
 class GlossaryLabel;
 
 /// Does this machine bounce, and why? The steps that led there open on request.
@@ -19,7 +20,7 @@ public:
 
     void showState(const BootState& state);
     /// For a trace, which has no boot to judge.
-    void showTrace(const QString& headline, const QString& explanation);
+    void showTrace(const QString& headline, const QString& explanation, std::vector<DeviceVerdict> devices);
     [[nodiscard]] const Verdict& verdict() const { return verdict_; }
 
 protected:
@@ -31,6 +32,7 @@ private:
     Verdict verdict_;
     bool measured_ = false;
     GlossaryLabel* sentence_;
+    DeviceList* devices_;
     GlossaryLabel* cost_;
     QAbstractButton* toggle_;
     GlossaryLabel* steps_;

@@ -32,6 +32,18 @@ void explainDarkness(SlotScene& scene, const Run& run, const Instant& instant) {
     }
 }
 
+/// A further line, if the slot's address is known.
+QString addressText(const SlotScene& scene, SlotIndex slot) {
+    const auto after = std::ranges::upper_bound(scene.pools, slot, {}, &PoolTotals::firstSlot);
+    if (after == scene.pools.begin() || std::prev(after)->geometry.base == Address{}) {
+        return {};
+    }
+    const PoolTotals& pool = *std::prev(after);
+    const Address address = pool.geometry.base + slotSize * (slot - pool.firstSlot);
+    const QString text = "\nAt address 0x" + QString::number(address.value, 16);
+    return pool.wasAdded() ? text + ", in a pool added at " + toQt(formatTime(pool.madeAt)) : text;
+}
+
 std::optional<OwnedRun> nearestRun(const std::vector<OwnedRun>& runs, SlotIndex slot, SlotCount reach) {
     std::optional<OwnedRun> nearest;
     for (const OwnedRun& owned : runs) {
@@ -57,12 +69,20 @@ SlotScene slotSceneOf(const Run& run, const Instant& instant) {
     scene.poolSlots = instant.poolSlots;
     scene.usedSlots = instant.usedSlots;
     scene.areas = instant.areas;
+    for (const PoolTotals& pool : instant.totals.pools) {
+        if (!pool.wasAdded()) {
+            scene.pools.clear();
+        }
+        scene.pools.push_back(pool);
+    }
+    std::ranges::transform(run.devices, std::back_inserter(scene.deviceNames), &RunDevice::name);
     scene.held = instant.held;
     scene.trail = instant.trail;
     scene.size = run.coverage.slotsAndCopies ? "no pool" : "slots not recorded";
     if (instant.poolSlots > 0 && run.coverage.slotsAndCopies) {
         scene.size =
             (run.coverage.poolSize ? "" : "at least ") + countText(instant.poolSlots) + " slots of 2 KiB";
+        scene.size += scene.pools.size() > 1 ? QString(" in %1 pools").arg(scene.pools.size()) : QString();
         scene.figures = QString("%1 in use  ·  peak %2  ·  largest free run %3")
                             .arg(countText(instant.usedSlots), countText(instant.totals.peakSlots),
                                  countText(instant.largestFreeRun));
@@ -95,13 +115,16 @@ QString describeSlot(const SlotScene& scene, SlotIndex slot, const std::optional
                      .arg(area - scene.areas.begin())
                      .arg(countText(area->used), countText(area->extent.first + area->cursor));
     }
+    place += addressText(scene, slot);
     if (!owner) {
         return "Free\n" + place;
     }
     const OwnedRun& owned = owner->run;
+    const QString device =
+        owned.device < scene.deviceNames.size() ? " on " + toQt(scene.deviceNames[owned.device]) : QString();
     return QString("%1 request %2, %3\n%4, %5: %6 from %7\n%8")
         .arg(owner->holds ? "Held by" : "Free; last held by", countText(owned.request),
-             toQt(nameOf(owned.kind)), toQt(nameOf(owned.role)), toQt(nameOf(owned.direction)),
+             toQt(nameOf(owned.kind)) + device, toQt(nameOf(owned.role)), toQt(nameOf(owned.direction)),
              toQt(formatCountOf(owned.run.length, "slot")), countText(owned.run.first), place);
 }
 

@@ -11,6 +11,8 @@ struct SlotScene {
     SlotCount poolSlots = 0;
     SlotCount usedSlots = 0;
     std::vector<AreaState> areas;
+    std::vector<PoolTotals> pools; ///< that the map shows, in its order
+    std::vector<std::string> deviceNames;
     std::vector<OwnedRun> held;
     std::vector<OwnedRun> trail;
     std::optional<RequestId> selected; ///< its slots are outlined

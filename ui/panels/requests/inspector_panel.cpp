@@ -26,6 +26,21 @@ QString failureText(const RequestDetail& request) {
     return InspectorPanel::tr("Went through at attempt %1. %2").arg(request.retries + 1).arg(cause);
 }
 
+/// "For disk, through the pool: the kernel forces it."
+QString deviceText(const RequestDetail& request, const Run& run) {
+    if (request.record.device == unknownDevice) {
+        return InspectorPanel::tr("The trace does not say which device this was for.");
+    }
+    const QString device = toQt(run.deviceName(request.record.device));
+    if (request.reason() != BounceReason::None) {
+        return InspectorPanel::tr("For %1, through the pool: %2.")
+            .arg(device, toQt(clauseFor(request.reason())));
+    }
+    return request.record.bounced
+               ? InspectorPanel::tr("For %1, through the pool. The trace cannot say why.").arg(device)
+               : InspectorPanel::tr("For %1.").arg(device);
+}
+
 } // namespace
 
 QString conclusionOf(const RequestDetail& request, const Coverage& coverage) {
@@ -55,10 +70,12 @@ QString conclusionOf(const RequestDetail& request, const Coverage& coverage) {
 
 InspectorPanel::InspectorPanel()
     : latency_(new LineLabel(textFont(12), QPalette::PlaceholderText, Qt::AlignRight)),
+      device_(new GlossaryLabel(textFont(11))),
       timeCaption_(new LineLabel(textFont(11), QPalette::PlaceholderText)), waterfall_(new Waterfall),
       mappingCount_(new LineLabel(textFont(11), QPalette::PlaceholderText)), mappings_(new MappingTree),
       conclusion_(new GlossaryLabel(textFont(11))) {
     latency_->setParent(this);
+    device_->setObjectName("inspector.device");
     waterfall_->setObjectName("inspector.waterfall");
     conclusion_->setObjectName("inspector.conclusion");
     conclusion_->setTextInteractionFlags(conclusion_->textInteractionFlags() | Qt::TextSelectableByMouse);
@@ -72,6 +89,7 @@ InspectorPanel::InspectorPanel()
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins(12, 2, 12, 10);
     column->setSpacing(4);
+    column->addWidget(device_);
     column->addWidget(timeCaption_);
     column->addWidget(waterfall_);
     column->addWidget(dividerLine());
@@ -87,7 +105,9 @@ QWidget* InspectorPanel::headerWidget() const {
     return latency_;
 }
 
-void InspectorPanel::showRequest(const RequestDetail* request, const Coverage& coverage) {
+void InspectorPanel::showRequest(const RequestDetail* request, const Run& run) {
+    const Coverage& coverage = run.coverage;
+    device_->setPlainText(request != nullptr ? deviceText(*request, run) : QString());
     if (request != nullptr && shown_ == *request) {
         return;
     }

@@ -23,7 +23,7 @@ public:
 
     [[nodiscard]] QWidget* headerWidget() const;
     /// Null if the run has no request to show.
-    void showRequest(const RequestDetail* request, const Coverage& coverage);
+    void showRequest(const RequestDetail* request, const Run& run);
 
 signals:
     void headingChanged(const QString& heading);
@@ -31,6 +31,7 @@ signals:
 private:
     std::optional<RequestDetail> shown_;
     LineLabel* latency_;
+    GlossaryLabel* device_;
     LineLabel* timeCaption_;
     Waterfall* waterfall_;
     LineLabel* mappingCount_;

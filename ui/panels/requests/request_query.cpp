@@ -32,11 +32,24 @@ std::array<std::uint64_t, messageKindCount> alphabeticalRanks() {
     return ranks;
 }
 
-std::uint64_t sortKeyOf(const RequestRecord& record, RequestColumn column) {
+std::vector<std::uint64_t> alphabeticalRanks(const std::vector<RunDevice>& devices) {
+    std::vector<std::uint64_t> ranks;
+    ranks.reserve(devices.size());
+    for (const RunDevice& device : devices) {
+        ranks.push_back(
+            std::ranges::count_if(devices, [&](const RunDevice& other) { return other.name < device.name; }));
+    }
+    return ranks;
+}
+
+std::uint64_t sortKeyOf(const RequestRecord& record, RequestColumn column,
+                        std::span<const std::uint64_t> deviceRanks) {
     static const auto ranks = alphabeticalRanks();
     switch (column) {
     case RequestColumn::Message:
         return ranks.at(static_cast<std::size_t>(record.kind));
+    case RequestColumn::Device:
+        return record.device < deviceRanks.size() ? deviceRanks[record.device] : deviceRanks.size();
     case RequestColumn::Copied:
         return record.copied().count();
     case RequestColumn::Latency:
@@ -49,7 +62,7 @@ std::uint64_t sortKeyOf(const RequestRecord& record, RequestColumn column) {
 
 } // namespace
 
-RequestFilter::RequestFilter(std::string_view text) {
+RequestFilter::RequestFilter(std::string_view text, std::span<const RunDevice> devices) {
     const std::string words = lowered(text);
     std::string bound;
     for (const std::string_view word : split(words, ' ')) {
@@ -57,29 +70,45 @@ RequestFilter::RequestFilter(std::string_view text) {
         if (!bound.empty() || word.starts_with('>') || word.starts_with('<')) {
             bound += word;
             if (bound.ends_with('s')) {
-                addWord(std::exchange(bound, {}));
+                addWord(std::exchange(bound, {}), devices);
             }
         } else if (!word.empty()) {
-            addWord(word);
+            addWord(word, devices);
         }
     }
     if (!bound.empty()) {
-        addWord(bound);
+        addWord(bound, devices);
     }
 }
 
-void RequestFilter::addWord(std::string_view word) {
+void RequestFilter::addWord(std::string_view word, std::span<const RunDevice> devices) {
+    // A device's whole name comes before any other meaning, and a part of it after all others.
+    if (addDevices(devices, [&](const std::string& name) { return name == word; })) {
+        return;
+    }
+    const auto holdsWord = [&](const std::string& name) { return name.find(word) != std::string::npos; };
     if (word.starts_with('>')) {
         slowerThan_ = parseTime(word.substr(1));
     } else if (word.starts_with('<')) {
         fasterThan_ = parseTime(word.substr(1));
     } else if (const auto id = tryCount(word.substr(word.starts_with('#') ? 1 : 0))) {
         id_ = id;
-    } else if (!addNames(word)) {
+    } else if (!addNames(word) && !addDevices(devices, holdsWord)) {
         throw InputError(inQuotes(word) +
-                         " matches nothing. Try a message such as Twalk, or bounced, direct, "
+                         " matches nothing. Try a message such as Twalk, a device, or bounced, direct, "
                          "failed, retried, a number, or >2ms.");
     }
+}
+
+bool RequestFilter::addDevices(std::span<const RunDevice> devices,
+                               const std::function<bool(const std::string&)>& isMeant) {
+    const std::size_t before = devices_.size();
+    for (std::size_t id = 0; id < devices.size(); ++id) {
+        if (isMeant(lowered(devices[id].name))) {
+            devices_.push_back(static_cast<DeviceId>(id));
+        }
+    }
+    return devices_.size() > before;
 }
 
 bool RequestFilter::addNames(std::string_view word) {
@@ -115,15 +144,17 @@ bool RequestFilter::addNames(std::string_view word) {
 bool RequestFilter::matches(const RequestRecord& record) const {
     return allows(kinds_, record.kind) && allows(classes_, classOf(record)) &&
            allows(causes_, record.failure) &&
+           (devices_.empty() || std::ranges::count(devices_, record.device) > 0) &&
            (!retried_ || (record.failure != FailureCause::None && !record.failed())) &&
            (!id_ || record.id == *id_) && record.latency > slowerThan_ && record.latency < fasterThan_;
 }
 
-std::vector<Position> findRequests(const RequestLog& log, PositionRange range, const RequestQuery& query) {
+std::vector<Position> findRequests(const Run& run, PositionRange range, const RequestQuery& query) {
+    const std::vector<std::uint64_t> deviceRanks = alphabeticalRanks(run.devices);
     std::vector<std::pair<std::uint64_t, Position>> keyed;
     for (Position position = range.first; position < range.last; ++position) {
-        if (const RequestRecord& record = log.at(position); query.filter.matches(record)) {
-            const std::uint64_t key = query.sortBy ? sortKeyOf(record, *query.sortBy) : 0;
+        if (const RequestRecord& record = run.requests.at(position); query.filter.matches(record)) {
+            const std::uint64_t key = query.sortBy ? sortKeyOf(record, *query.sortBy, deviceRanks) : 0;
             keyed.emplace_back(query.descending ? ~key : key, position);
         }
     }

@@ -17,6 +17,7 @@ RequestRows::RequestRows(QObject* parent) : QObject(parent) {
 
 void RequestRows::setFrame(const Frame& frame, std::optional<TimeSpan> span) {
     const RequestLog& log = frame.run->requests;
+    nextRequest_ = std::max(frame.instant.nextRequest, span ? log.held().last : 0);
     wanted_.run = frame.run;
     wanted_.generation = frame.generation;
     wanted_.range = span ? log.between(span->from, span->to) : log.between(Nanoseconds{0}, frame.time());
@@ -75,8 +76,8 @@ void RequestRows::refresh() {
     indexingTime_.start();
     indexer_.start([this, rows = wanted_](const Progress&) mutable {
         rows.inFlight.clear();
-        rows.index = std::make_shared<const std::vector<Position>>(
-            findRequests(rows.run->requests, rows.range, rows.query));
+        rows.index =
+            std::make_shared<const std::vector<Position>>(findRequests(*rows.run, rows.range, rows.query));
         return [this, rows] { takeIndex(rows); };
     });
 }

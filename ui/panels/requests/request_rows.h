@@ -28,6 +28,12 @@ public:
     /// Of the requests that a filter chose from.
     [[nodiscard]] std::uint64_t unfilteredCount() const { return shown_.range.size(); }
     [[nodiscard]] std::optional<std::size_t> rowOf(const RequestRecord& record) const;
+    /// No row has a higher number.
+    [[nodiscard]] RequestId nextRequest() const { return nextRequest_; }
+    /// Empty if it is not known.
+    [[nodiscard]] std::string_view deviceAt(std::size_t row) const {
+        return shown_.run->deviceName(at(row).device);
+    }
     [[nodiscard]] Coverage coverage() const { return shown_.run ? shown_.run->coverage : Coverage{}; }
     [[nodiscard]] bool isIndexing() const { return indexer_.isBusy() || rest_.isActive(); }
 
@@ -49,6 +55,7 @@ private:
     [[nodiscard]] std::size_t endedCount() const;
 
     RequestQuery query_;
+    RequestId nextRequest_ = 1;
     Rows wanted_;
     Rows shown_;
     BackgroundWork indexer_;

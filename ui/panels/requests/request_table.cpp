@@ -29,10 +29,12 @@ struct ColumnSpec {
     Qt::AlignmentFlag alignment;
 };
 
-constexpr std::array tableColumns{ColumnSpec{RequestColumn::Number, "#", 0, 0.21, Qt::AlignLeft},
-                                  ColumnSpec{RequestColumn::Message, "Message", 0.21, 0.52, Qt::AlignLeft},
-                                  ColumnSpec{RequestColumn::Copied, "Copied", 0.52, 0.75, Qt::AlignRight},
-                                  ColumnSpec{RequestColumn::Latency, "Latency", 0.75, 1, Qt::AlignRight}};
+// In the order of RequestColumn, which is that of their shortcuts.
+constexpr std::array tableColumns{ColumnSpec{RequestColumn::Number, "#", 0, 0.34, Qt::AlignLeft},
+                                  ColumnSpec{RequestColumn::Message, "Message", 0.34, 0.6, Qt::AlignLeft},
+                                  ColumnSpec{RequestColumn::Copied, "Copied", 0.6, 0.8, Qt::AlignRight},
+                                  ColumnSpec{RequestColumn::Latency, "Latency", 0.8, 1, Qt::AlignRight},
+                                  ColumnSpec{RequestColumn::Device, "Device", 0, 0.34, Qt::AlignLeft}};
 
 /// What stands in the "Copied" column: a word where a number would hide what happened.
 QString routeText(const RequestRecord& record, const Coverage& coverage) {
@@ -104,8 +106,12 @@ QRect RequestTable::rowRect(std::size_t row) const {
 QRect RequestTable::headerRect(RequestColumn column) const {
     const ColumnSpec& spec = tableColumns.at(static_cast<std::size_t>(column));
     const double wide = viewport()->width() - 2 * tableInset;
-    return {tableInset + static_cast<int>(spec.from * wide), 0,
-            static_cast<int>((spec.to - spec.from) * wide), tableRowHeight};
+    // The device's name gets what the request numbers do not need.
+    const double numbersEnd = std::min(numbersWidth_ / wide, tableColumns.back().to);
+    const double from = column == RequestColumn::Device ? numbersEnd : spec.from;
+    const double to = column == RequestColumn::Number ? numbersEnd : spec.to;
+    return {tableInset + static_cast<int>(from * wide), 0, static_cast<int>((to - from) * wide),
+            tableRowHeight};
 }
 
 int RequestTable::visibleRows() const {
@@ -114,6 +120,8 @@ int RequestTable::visibleRows() const {
 
 void RequestTable::fitScrollBar() {
     QScrollBar* bar = verticalScrollBar();
+    const QString widest = QString::number(std::max<RequestId>(rows_.nextRequest(), 1000));
+    numbersWidth_ = QFontMetrics(codeFont(11)).horizontalAdvance(widest + ' ');
     bar->setPageStep(visibleRows());
     bar->setRange(0, std::max(0, static_cast<int>(rows_.count()) - visibleRows()));
     if (followsEnd_ && !rows_.query().sortBy && !bar->isSliderDown()) {
@@ -124,7 +132,7 @@ void RequestTable::fitScrollBar() {
 
 void RequestTable::cycleSort(RequestColumn column) {
     // Numbers start with the largest, since that is what people look for.
-    const bool startsDescending = column != RequestColumn::Message;
+    const bool startsDescending = column != RequestColumn::Message && column != RequestColumn::Device;
     RequestQuery query = rows_.query();
     if (query.sortBy != column) {
         query.sortBy = column;
@@ -240,7 +248,8 @@ void RequestTable::paintRow(QPainter& painter, std::size_t row) const {
         paintRoundedBox(painter, line, 4, theme.selection);
     }
     const auto cell = [&](RequestColumn column, const QString& text, const QColor& color) {
-        painter.setFont(column == RequestColumn::Message ? words : numbers);
+        painter.setFont(column == RequestColumn::Message || column == RequestColumn::Device ? words
+                                                                                            : numbers);
         painter.setPen(color);
         painter.drawText(headerRect(column).translated(0, line.top()),
                          tableColumns.at(static_cast<std::size_t>(column)).alignment | Qt::AlignVCenter |
@@ -252,6 +261,11 @@ void RequestTable::paintRow(QPainter& painter, std::size_t row) const {
     const QString route = routeText(record, rows_.coverage());
     const QColor routeInk = route == "direct" ? theme.direct : ink;
     cell(RequestColumn::Number, QString::number(record.id), theme.mutedText);
+    // Names tend to differ at their end, as PCI addresses do.
+    const QString device = rows_.deviceAt(row).empty() ? "–" : toQt(rows_.deviceAt(row));
+    cell(RequestColumn::Device,
+         QFontMetrics(words).elidedText(device, Qt::ElideLeft, headerRect(RequestColumn::Device).width() - 3),
+         theme.mutedText);
     cell(RequestColumn::Message, toQt(nameOf(record.kind)), ink);
     cell(RequestColumn::Copied, route,
          record.failure != FailureCause::None || record.failed() ? theme.failure : routeInk);

@@ -43,6 +43,7 @@ private:
     RequestRows& rows_;
     std::optional<RequestRecord> selected_;
     bool followsEnd_ = true;
+    int numbersWidth_ = 0;
     QString emptyText_;
 };
 

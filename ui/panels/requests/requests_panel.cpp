@@ -19,10 +19,10 @@ RequestsPanel::RequestsPanel()
     filter_->setMaxLength(200);
     filter_->setFixedSize(180, 22);
     filter_->setTextMargins(4, 0, 0, 0);
-    describeControl(
-        filter_, tr("Filter the requests"),
-        tr("A message (Twalk), a route (bounced, direct), failed or retried, a cause (exhausted), "
-           "a request's number, or a bound on latency (>2ms, <100us)"));
+    describeControl(filter_, tr("Filter the requests"),
+                    tr("A message (Twalk), a device (disk), a route (bounced, direct), failed or retried, a "
+                       "cause (exhausted), "
+                       "a request's number, or a bound on latency (>2ms, <100us)"));
 
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins(5, 2, 1, 6);
@@ -46,13 +46,17 @@ void RequestsPanel::showFrame(const Frame& frame, std::optional<TimeSpan> span) 
     span_ = span;
     hasForgotten_ = frame.run->requests.held().first > 0;
     rows_->setFrame(frame, span);
+    if (!std::ranges::equal(devices_, frame.run->devices, {}, &RunDevice::name, &RunDevice::name)) {
+        devices_ = frame.run->devices;
+        applyFilter(filter_->text());
+    }
     table_->setSelected(frame.selected ? &frame.selected->record : nullptr);
 }
 
 void RequestsPanel::applyFilter(const QString& text) {
     try {
         RequestQuery query = rows_->query();
-        query.filter = RequestFilter(text.toStdString());
+        query.filter = RequestFilter(text.toStdString(), devices_);
         filterProblem_.clear();
         rows_->setQuery(query);
     } catch (const InputError& error) {

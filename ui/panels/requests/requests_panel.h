@@ -31,6 +31,7 @@ private:
     QLineEdit* filter_;
     LineLabel* footer_;
     std::optional<TimeSpan> span_;
+    std::vector<RunDevice> devices_; ///< that the filter was read for
     QString filterProblem_;
     bool hasForgotten_ = false;
 };

@@ -1,0 +1,68 @@
+#include "core/output/text/device_text.h"
+
+#include "core/base/format.h"
+#include "core/output/text/text_table.h"
+#include "core/sources/trace/trace.h"
+
+#include <fmt/format.h>
+
+namespace bouncescope {
+namespace {
+
+std::string addedPoolsText(const Totals& totals) {
+    std::uint64_t count = 0;
+    Bytes size;
+    Address end;
+    for (const PoolTotals& pool : totals.pools) {
+        if (pool.wasAdded()) {
+            ++count;
+            size += pool.geometry.size();
+            end = std::max(end, pool.geometry.base + pool.geometry.size());
+        }
+    }
+    return count == 0
+               ? ""
+               : textSection("Pools",
+                             {fmt::format("The kernel added {} with {} in all, below address {:#x}.",
+                                          formatCountOf(count, "pool"), formatBytes(size), end.value)});
+}
+
+} // namespace
+
+std::string devicesText(const Run& run) {
+    const auto ifSeen = [&](const std::string& text) {
+        return run.coverage.slotsAndCopies ? text : "unknown";
+    };
+    TextRows rows{{"Device", "bounced", "failed", run.trace ? "largest" : "direct", "peak slots",
+                   "median hold", "reason"}};
+    for (std::size_t id = 0; id < run.totals.devices.size(); ++id) {
+        const DeviceTotals& totals = run.totals.devices[id];
+        const auto& [name, holdTime] = run.devices[id];
+        const std::string_view noReason = totals.bouncedMappings() > 0 ? "unknown" : "-";
+        rows.push_back(
+            {"  " + name, formatCount(totals.bouncedMappings()), ifSeen(formatCount(totals.failedMappings)),
+             run.trace ? formatBytes(run.trace->devices[id].largest)
+                       : formatCount(totals.mappings - totals.bouncedMappings() - totals.failedMappings),
+             ifSeen(formatCount(totals.peakSlots)), ifSeen(holdTime ? formatTime(holdTime->p50) : "-"),
+             std::string(totals.reason() == BounceReason::None ? noReason : nameOf(totals.reason()))});
+    }
+    return rows.size() == 1 ? "" : '\n' + textTable(rows) + addedPoolsText(run.totals);
+}
+
+std::vector<DeviceVerdict> observedVerdicts(const Run& run) {
+    std::vector<DeviceVerdict> verdicts;
+    for (const DeviceTotals& totals : run.totals.devices) {
+        const std::string& name = run.devices.at(verdicts.size()).name;
+        if (totals.bouncedMappings() == 0) {
+            verdicts.push_back({name, VerdictKind::Direct, "goes direct."});
+        } else if (totals.reason() == BounceReason::None) {
+            verdicts.push_back({name, VerdictKind::Bouncing, "bounces. The trace cannot say why."});
+        } else {
+            verdicts.push_back(
+                {name, VerdictKind::Bouncing, fmt::format("bounces: {}.", clauseFor(totals.reason()))});
+        }
+    }
+    return verdicts;
+}
+
+} // namespace bouncescope
