@@ -14,7 +14,9 @@ void appendOwnedRun(std::vector<OwnedRun>& runs, const Mapping& mapping, Mapping
             return;
         }
     }
-    runs.push_back({mapping.run, owner.request, owner.kind, mapping.direction, mapping.role, owner.device});
+    // g++ 12 needs the type named, since it has bit-fields.
+    runs.push_back(
+        OwnedRun{mapping.run, owner.request, owner.kind, mapping.direction, mapping.role, owner.device});
 }
 
 void Trail::add(const Mapping& mapping, MappingOwner owner, std::uint64_t requestsEnded) {
