@@ -6,7 +6,7 @@
 
 namespace bouncescope {
 
-/// What a request is: a 9p message, or one of the other traffic's units.
+/// What a request is: a 9p message, a FUSE request of virtio-fs, or one of the other traffic's units.
 enum class MessageKind : std::uint8_t {
     Tversion,
     Tattach,
@@ -41,6 +41,59 @@ enum class MessageKind : std::uint8_t {
     Tremove,
     Tstat,
     Twstat,
+    // In the order of their opcodes.
+    FuseLookup,
+    FuseForget,
+    FuseGetattr,
+    FuseSetattr,
+    FuseReadlink,
+    FuseSymlink,
+    FuseMknod,
+    FuseMkdir,
+    FuseUnlink,
+    FuseRmdir,
+    FuseRename,
+    FuseLink,
+    FuseOpen,
+    FuseRead,
+    FuseWrite,
+    FuseStatfs,
+    FuseRelease,
+    FuseFsync,
+    FuseSetxattr,
+    FuseGetxattr,
+    FuseListxattr,
+    FuseRemovexattr,
+    FuseFlush,
+    FuseInit,
+    FuseOpendir,
+    FuseReaddir,
+    FuseReleasedir,
+    FuseFsyncdir,
+    FuseGetlk,
+    FuseSetlk,
+    FuseSetlkw,
+    FuseAccess,
+    FuseCreate,
+    FuseInterrupt,
+    FuseBmap,
+    FuseDestroy,
+    FuseIoctl,
+    FusePoll,
+    FuseNotifyReply,
+    FuseBatchForget,
+    FuseFallocate,
+    FuseReaddirplus,
+    FuseRename2,
+    FuseLseek,
+    FuseCopyFileRange,
+    FuseSetupmapping,
+    FuseRemovemapping,
+    FuseSyncfs,
+    FuseTmpfile,
+    FuseStatx,
+    FuseCopyFileRange64,
+    FuseOther, ///< an opcode newer than this list
     BlockRead,
     BlockWrite,
     Receive,
@@ -56,13 +109,20 @@ constexpr bool isBurst(MessageKind kind) {
 
 /// It sets up the connection to a device, and says nothing about the workload.
 constexpr bool isHandshake(MessageKind kind) {
-    return kind == MessageKind::Tversion || kind == MessageKind::Tattach;
+    return kind == MessageKind::Tversion || kind == MessageKind::Tattach || kind == MessageKind::FuseInit;
 }
 
-/// "ninep", "block", "network"; empty for a burst.
+constexpr bool isFuse(MessageKind kind) {
+    return kind >= MessageKind::FuseLookup && kind <= MessageKind::FuseOther;
+}
+
+/// FuseOther for a number that is not known.
+MessageKind fuseKindOf(std::uint64_t opcode);
+
+/// "ninep", "virtiofs", "block", "network"; empty for a burst.
 std::string_view driverOf(MessageKind kind);
 
-/// "Twalk", "block_read", "receive"
+/// "Twalk", "FUSE_LOOKUP", "block_read", "receive"
 std::string_view nameOf(MessageKind kind);
 
 } // namespace bouncescope

@@ -112,13 +112,13 @@ bool RequestFilter::addDevices(std::span<const RunDevice> devices,
 }
 
 bool RequestFilter::addNames(std::string_view word) {
-    std::uint64_t kinds = 0;
+    std::bitset<messageKindCount> kinds;
     for (std::size_t index = 0; index < messageKindCount; ++index) {
         const auto kind = static_cast<MessageKind>(index);
-        kinds |= lowered(nameOf(kind)).find(word) != std::string::npos ? bitOf(kind) : 0;
+        kinds[index] = lowered(nameOf(kind)).find(word) != std::string::npos;
     }
     kinds_ |= kinds;
-    if (kinds != 0) {
+    if (kinds.any()) {
         return true;
     }
     constexpr std::array<std::string_view, allRequestClasses.size()> classNames{"bounced", "direct",
@@ -142,8 +142,8 @@ bool RequestFilter::addNames(std::string_view word) {
 }
 
 bool RequestFilter::matches(const RequestRecord& record) const {
-    return allows(kinds_, record.kind) && allows(classes_, classOf(record)) &&
-           allows(causes_, record.failure) &&
+    return (kinds_.none() || kinds_[static_cast<std::size_t>(record.kind)]) &&
+           allows(classes_, classOf(record)) && allows(causes_, record.failure) &&
            (devices_.empty() || std::ranges::count(devices_, record.device) > 0) &&
            (!retried_ || (record.failure != FailureCause::None && !record.failed())) &&
            (!id_ || record.id == *id_) && record.latency > slowerThan_ && record.latency < fasterThan_;

@@ -2,6 +2,7 @@
 
 #include "core/run/result/run.h"
 
+#include <bitset>
 #include <string_view>
 #include <vector>
 
@@ -26,7 +27,7 @@ private:
     bool addNames(std::string_view word);
 
     // Bit sets over the enums; none set means any.
-    std::uint64_t kinds_ = 0;
+    std::bitset<messageKindCount> kinds_;
     std::uint64_t causes_ = 0;
     std::uint64_t classes_ = 0;
     std::vector<DeviceId> devices_; ///< none means any
