@@ -1,5 +1,6 @@
 #include "app/command.h"
 #include "app/scenario_options.h"
+#include "core/output/text/kernel_report.h"
 #include "core/output/text/run_json.h"
 #include "core/output/text/run_text.h"
 #include "core/run/scenario/changes.h"
@@ -16,10 +17,14 @@ struct BootArguments {
 int showBoot(const BootArguments& arguments, Job& job) {
     const Scenario settings = settingsAt(arguments.options.load(arguments.scenario), Nanoseconds{0});
     const BootOutcome outcome = boot(settings.machine, settings.init);
+    const KernelProfile kernel = resolveKernel(settings.machine.kernel);
     if (arguments.json) {
-        job.printJson(toJson(outcome));
+        auto json = toJson(outcome);
+        json["kernel"] = toJson(kernel);
+        json["notes"] = outcome.notes;
+        job.printJson(json);
     } else {
-        job.print(bootText(settings, outcome));
+        job.print(bootText(settings, outcome) + kernelText(kernel));
     }
     return 0;
 }

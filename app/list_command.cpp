@@ -1,4 +1,5 @@
 #include "app/command.h"
+#include "core/output/text/kernel_report.h"
 #include "core/output/text/settings_reference.h"
 #include "core/output/text/text_table.h"
 #include "core/run/scenario/scenario_file.h"
@@ -10,6 +11,7 @@ namespace {
 
 struct ListArguments {
     bool settings = false;
+    bool kernels = false;
     bool json = false;
 };
 
@@ -36,12 +38,21 @@ void listSettingKeys(bool asJson, Job& job) {
     asJson ? job.printJson({{"settings", json}}) : job.print(settingsReference());
 }
 
+void listKernels(bool asJson, Job& job) {
+    asJson ? job.printJson(kernelListJson()) : job.print(kernelListText());
+}
+
 CommandAction defineList(CLI::App& command) {
     auto arguments = std::make_shared<ListArguments>();
     command.add_flag("--settings", arguments->settings, "List every setting and cost constant instead");
+    command.add_flag("--kernels", arguments->kernels, "List the known kernels, and what changed in each")
+        ->excludes("--settings");
     command.add_flag("--json", arguments->json, "Print the result as JSON");
     return [arguments](Job& job) {
-        (arguments->settings ? listSettingKeys : listScenarios)(arguments->json, job);
+        const auto list = arguments->settings  ? listSettingKeys
+                          : arguments->kernels ? listKernels
+                                               : listScenarios;
+        list(arguments->json, job);
         return 0;
     };
 }

@@ -18,7 +18,7 @@ namespace {
 constexpr Bytes largestUnpacked = 1_MiB;
 
 void callTable(std::string_view input) {
-    for (const SearchRule rule : {SearchRule::Strided, SearchRule::Aligned}) {
+    for (const SearchRule& rule : {stridedSearch, alignedSearch}) {
         InputFile file("fuzz", input, largestUnpacked);
         require(replayOps(file, Pool({512, 2, {}}, rule), false).peakSlots <= 512, "the peak fits the pool");
     }

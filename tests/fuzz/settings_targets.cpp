@@ -2,7 +2,7 @@
 #include "core/base/error.h"
 #include "core/base/input_file.h"
 #include "core/base/text.h"
-#include "core/machine/kernel/kernel_profile.h"
+#include "core/machine/kernel/kernel_catalog.h"
 #include "core/output/text/run_json.h"
 #include "core/output/text/run_text.h"
 #include "core/run/scenario/scenario_file.h"
@@ -27,9 +27,9 @@ void saveAndStart(const Scenario& scenario) {
 }
 
 void kernelCommandLine(std::string_view input) {
-    for (const KernelProfile& kernel : kernelProfiles()) {
+    for (const KnownKernel& kernel : kernelCatalog().kernels) {
         Scenario scenario;
-        scenario.machine = {.kernel = std::string(kernel.name), .cpus = 3, .memory = 6_GiB};
+        scenario.machine = {.kernel = kernel.name, .cpus = 3, .memory = 6_GiB};
         applySetting(scenario, {"machine.cmdline", std::string(input)});
         const BootOutcome outcome = boot(scenario.machine);
         require(outcome.hasPool() == (outcome.pool.areas > 0), "a pool has areas");

@@ -2,7 +2,8 @@
 
 #include "core/base/error.h"
 #include "core/base/format.h"
-#include "core/machine/boot/command_line.h"
+#include "core/machine/boot/boot.h"
+#include "core/machine/kernel/kernel_catalog.h"
 #include "core/machine/swiotlb/geometry.h"
 
 #include <algorithm>
@@ -65,20 +66,41 @@ std::string BootEvidence::releaseText() const {
     return facts.contains(Kind::Version) ? fact(Kind::Version)->text : "";
 }
 
-KernelRelease BootEvidence::release() const {
-    KernelRelease kernel = kernelReleaseOf(releaseText());
-    if (!kernel.hasAreas && facts.contains(Kind::Areas)) {
-        kernel.hasAreas = true;
-        kernel.model = "6.1";
+KernelProfile BootEvidence::kernel() const {
+    const auto named = tryResolveKernel(releaseText());
+    if (!named) {
+        return resolveKernel(MachineConfig{}.kernel);
     }
-    return kernel;
+    // A vendor has backported areas, and probably what came with them.
+    if (!named->hasAreas && facts.contains(Kind::Areas)) {
+        for (const KnownKernel& known : kernelCatalog().kernels) {
+            if (KernelProfile later = resolveKernel(known.name); later.hasAreas) {
+                return later;
+            }
+        }
+    }
+    return *named;
+}
+
+const Platform& BootEvidence::platform() const {
+    for (const Kind kind : {Kind::Encrypted, Kind::PlatformSign}) {
+        if (const KernelMessage* sign = fact(kind)) {
+            return findPlatform(sign->text);
+        }
+    }
+    const Platform* byRelease = platformWithRelease(releaseText());
+    return byRelease != nullptr ? *byRelease : findPlatform(MachineConfig{}.platform);
+}
+
+SwiotlbChoice BootEvidence::swiotlbChoice() const {
+    return swiotlbChoiceOf(commandLineText(), syntaxOf(kernel()));
 }
 
 const KernelMessage* BootEvidence::signOfNoPool() const {
     if (facts.contains(Kind::PoolReleased)) {
         return fact(Kind::PoolReleased);
     }
-    const bool forbidden = swiotlbChoiceOf(commandLineText()).mode == ForceMode::NoForce;
+    const bool forbidden = swiotlbChoice().mode == ForceMode::NoForce;
     if (const KernelMessage* range = fact(Kind::PoolRange)) {
         // Under noforce, older kernels make a pool of one slot and never use it.
         return forbidden && range->poolSlots < segmentSlots ? commandLine() : nullptr;
@@ -102,7 +124,7 @@ const KernelMessage* BootEvidence::signOfPool() const {
 bool BootEvidence::poolFellShort() const {
     const KernelMessage* range = fact(Kind::PoolRange);
     return facts.contains(Kind::PoolHalved) || facts.contains(Kind::PoolCut) ||
-           (range != nullptr && range->poolSlots < swiotlbChoiceOf(commandLineText()).slotCount);
+           (range != nullptr && range->poolSlots < swiotlbChoice().slotCount);
 }
 
 std::uint64_t BootEvidence::failureCount() const {

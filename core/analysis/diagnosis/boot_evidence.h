@@ -1,7 +1,9 @@
 #pragma once
 
 #include "core/analysis/diagnosis/cause.h"
-#include "core/analysis/diagnosis/kernel_release.h"
+#include "core/machine/boot/command_line.h"
+#include "core/machine/kernel/kernel_profile.h"
+#include "core/machine/platform/platform.h"
 #include "core/sources/log/kernel_message.h"
 
 #include <map>
@@ -44,7 +46,12 @@ struct BootEvidence {
     [[nodiscard]] const KernelMessage* commandLine() const;
     [[nodiscard]] std::string commandLineText() const;
     [[nodiscard]] std::string releaseText() const;
-    [[nodiscard]] KernelRelease release() const;
+    /// Without a readable release, the default one.
+    [[nodiscard]] KernelProfile kernel() const;
+    /// Without a sign of another, the default one.
+    [[nodiscard]] const Platform& platform() const;
+    /// What the command line asks for, as this kernel reads it.
+    [[nodiscard]] SwiotlbChoice swiotlbChoice() const;
     /// The line that best shows that there was a pool, or null.
     [[nodiscard]] const KernelMessage* signOfPool() const;
     /// The line that shows that there was none, or null.

@@ -13,7 +13,7 @@ namespace {
 using Kind = KernelMessage::Kind;
 
 bool asksForForce(const BootEvidence& evidence) {
-    return parseCommandLine(evidence.commandLineText(), evidence.release().hasAreas).mode() ==
+    return parseCommandLine(evidence.commandLineText(), syntaxOf(evidence.kernel())).mode() ==
            ForceMode::Force;
 }
 
@@ -41,7 +41,7 @@ Finding mistakeFinding(const std::string& warning, const BootEvidence& evidence)
                     "The command line does not say what was meant", warning};
     const std::size_t guess = warning.rfind(" You probably meant ");
     finding.advice = guess == std::string::npos ? "Correct it." : warning.substr(guess + 1);
-    finding.advice += ' ' + howToSet(evidence);
+    finding.advice += ' ' + evidence.platform().commandLineAdvice;
     finding.detail.resize(std::min(guess, warning.size()));
     finding.evidence = {evidence.commandLine()->line};
     if (const KernelMessage* range = evidence.fact(Kind::PoolRange)) {
@@ -70,17 +70,14 @@ std::string spanInWords(Nanoseconds span) {
                           : formatCountOf(count(round<days>(span)), "day");
 }
 
-std::string howToSet(const BootEvidence& evidence) {
-    return evidence.release().isWsl2
-               ? "It goes in kernelCommandLine in .wslconfig, and applies after `wsl --shutdown`."
-               : "It goes on the kernel's command line (with GRUB, in GRUB_CMDLINE_LINUX), and needs a "
-                 "reboot.";
+std::string lowLimitOf(const BootEvidence& evidence) {
+    return formatBytes(Bytes{evidence.platform().memory.lowLimit.value});
 }
 
 std::vector<Finding> commandLineFindings(const BootEvidence& evidence) {
     std::vector<Finding> findings;
-    const KernelRelease kernel = evidence.release();
-    for (const std::string& warning : commandLineWarnings(evidence.commandLineText(), kernel.hasAreas)) {
+    const KernelProfile kernel = evidence.kernel();
+    for (const std::string& warning : commandLineWarnings(evidence.commandLineText(), syntaxOf(kernel))) {
         findings.push_back(mistakeFinding(warning, evidence));
     }
     if (const KernelMessage* halved = evidence.fact(Kind::PoolHalved)) {
@@ -88,24 +85,24 @@ std::vector<Finding> commandLineFindings(const BootEvidence& evidence) {
             {"pool_halved",
              Severity::Warning,
              "The pool that was asked for did not fit",
-             fmt::format("{} did not fit in low memory, below 4 GiB, so the kernel halved the pool to {}.",
-                         poolInWords(halved->count), poolInWords(*halved->poolSlots)),
+             fmt::format("{} did not fit in low memory, below {}, so the kernel halved the pool to {}.",
+                         poolInWords(halved->count), lowLimitOf(evidence), poolInWords(*halved->poolSlots)),
              fmt::format("Asking for more changes nothing: swiotlb={} is what fits. For more, use "
-                         "CONFIG_SWIOTLB_DYNAMIC or give the machine more memory below 4 GiB.",
-                         *halved->poolSlots),
+                         "CONFIG_SWIOTLB_DYNAMIC or give the machine more memory below {}.",
+                         *halved->poolSlots, lowLimitOf(evidence)),
              {halved->line}});
     }
-    const std::uint64_t asked = swiotlbChoiceOf(evidence.commandLineText()).slotCount.value_or(0);
+    const std::uint64_t asked = evidence.swiotlbChoice().slotCount.value_or(0);
     if (const KernelMessage* missing = evidence.fact(Kind::PoolMissing);
         missing != nullptr && asked > defaultPoolSlots && findings.empty() &&
-        swiotlbChoiceOf(evidence.commandLineText()).mode != ForceMode::NoForce) {
-        findings.push_back(
-            {"pool_too_large",
-             Severity::Warning,
-             "The pool that was asked for did not fit",
-             poolInWords(asked) + " did not fit in low memory, below 4 GiB, so there is no pool.",
-             "Ask for half as many slots, or fewer.",
-             {missing->line, evidence.commandLine()->line}});
+        evidence.swiotlbChoice().mode != ForceMode::NoForce) {
+        findings.push_back({"pool_too_large",
+                            Severity::Warning,
+                            "The pool that was asked for did not fit",
+                            fmt::format("{} did not fit in low memory, below {}, so there is no pool.",
+                                        poolInWords(asked), lowLimitOf(evidence)),
+                            "Ask for half as many slots, or fewer.",
+                            {missing->line, evidence.commandLine()->line}});
     }
     if (findings.empty() && evidence.poolFellShort() && !evidence.facts.contains(Kind::PoolCut)) {
         const KernelMessage& range = *evidence.fact(Kind::PoolRange);
@@ -114,13 +111,13 @@ std::vector<Finding> commandLineFindings(const BootEvidence& evidence) {
              Severity::Warning,
              "The pool is smaller than was asked for",
              fmt::format("The command line asks for {}, but the pool has {}. Probably no more fits "
-                         "in low memory, below 4 GiB (inferred).",
-                         poolInWords(asked), poolInWords(*range.poolSlots)),
+                         "in low memory, below {} (inferred).",
+                         poolInWords(asked), poolInWords(*range.poolSlots), lowLimitOf(evidence)),
              fmt::format("Ask for what fits, swiotlb={}. For more, use CONFIG_SWIOTLB_DYNAMIC.",
                          *range.poolSlots),
              {range.line, evidence.commandLine()->line}});
     }
-    if (kernel.losesForce == LosesForce::Yes && asksForForce(evidence)) {
+    if (kernel.losesCommandLineForce && asksForForce(evidence)) {
         findings.push_back(lostForceFinding(evidence, true));
     }
     return findings;
@@ -129,7 +126,7 @@ std::vector<Finding> commandLineFindings(const BootEvidence& evidence) {
 std::vector<Finding> bootCautions(const BootDiagnosis& boot) {
     const BootEvidence& evidence = boot.evidence;
     std::vector<Finding> findings;
-    if (evidence.release().losesForce == LosesForce::Perhaps && asksForForce(evidence)) {
+    if (evidence.kernel().mayLoseCommandLineForce && asksForForce(evidence)) {
         findings.push_back(lostForceFinding(evidence, false));
     }
     if (const KernelMessage* cut = evidence.fact(Kind::PoolCut)) {
@@ -150,7 +147,8 @@ std::vector<Finding> bootCautions(const BootDiagnosis& boot) {
              "There is no pool",
              "Any device that cannot reach a buffer will fail to map it.",
              "That is harmless if every device reaches all of memory or has an IOMMU. Otherwise "
-             "remove any noforce, and leave the kernel enough memory below 4 GiB.",
+             "remove any noforce, and leave the kernel enough memory below " +
+                 lowLimitOf(evidence) + '.',
              {sign->line}});
     }
     return findings;
@@ -185,12 +183,15 @@ Finding quietFinding(const BootDiagnosis& boot) {
             finding.evidence.push_back(sign->line);
         }
     }
-    const bool forced = asksForForce(evidence) && evidence.release().losesForce == LosesForce::No;
+    const KernelProfile kernel = evidence.kernel();
+    const Platform& platform = evidence.platform();
+    const bool forced =
+        asksForForce(evidence) && !kernel.losesCommandLineForce && !kernel.mayLoseCommandLineForce;
     if (evidence.facts.contains(Kind::Encrypted)) {
         finding.detail += " Memory is encrypted, so devices have to bounce.";
     } else if (forced) {
-        finding.detail += evidence.release().isWsl2 ? " Bouncing is forced, as WSL2 intends."
-                                                    : " Bouncing is forced, so every mapping is copied.";
+        finding.detail += platform.forcesByDesign ? " Bouncing is forced, as " + platform.title + " intends."
+                                                  : " Bouncing is forced, so every mapping is copied.";
     }
     if (evidence.commandLine() != nullptr && (forced || finding.evidence.empty())) {
         finding.evidence.push_back(evidence.commandLine()->line);

@@ -15,22 +15,24 @@ namespace {
 
 using Kind = KernelMessage::Kind;
 
-/// No pool can be larger: it lies below 4 GiB.
-constexpr std::uint64_t mostLowSlots = slotsFor(4_GiB);
+/// No pool can be larger, since it lies in low memory.
+std::uint64_t mostLowSlots(const BootEvidence& evidence) {
+    return evidence.platform().memory.lowLimit.value / slotSize.count();
+}
 
 /// What this boot's kernel would make of a command line, given room.
 std::uint64_t slotsAfterRounding(const std::string& cmdline, const BootEvidence& evidence) {
     constexpr std::uint64_t mostAreas = 8192;
-    const KernelProfile& kernel = findKernel(evidence.release().model);
+    const KernelProfile kernel = evidence.kernel();
     const KernelMessage* areas = evidence.fact(Kind::Areas);
     BootOutcome outcome;
     outcome.cpus = static_cast<std::uint32_t>(
         areas != nullptr ? std::clamp<std::uint64_t>(areas->count, 1, mostAreas) : 1);
     PoolSizer sizer(kernel, outcome);
-    for (const SwiotlbOption& option : parseCommandLine(cmdline, kernel.hasAreas).swiotlb) {
+    for (const SwiotlbOption& option : parseCommandLine(cmdline, syntaxOf(kernel)).swiotlb) {
         sizer.apply(option);
     }
-    return sizer.allocateEarly(1024_GiB, Address{(1024_GiB).count()}).slotCount;
+    return sizer.allocateEarly({Address{}, Address{} + 1024_GiB}).slotCount;
 }
 
 void findPoolSize(BootDiagnosis& boot) {
@@ -52,8 +54,9 @@ void findPoolSize(BootDiagnosis& boot) {
         return;
     }
     // x86 prints no range for a pool that only swiotlb=force asked for.
-    const bool forcedOnOldKernel = !evidence.release().hasAreas &&
-                                   parseCommandLine(evidence.commandLineText(), false).has(ForceMode::Force);
+    const SwiotlbSyntax syntax = syntaxOf(evidence.kernel());
+    const bool forcedOnOldKernel =
+        !syntax.hasAreas && parseCommandLine(evidence.commandLineText(), syntax).has(ForceMode::Force);
     if (evidence.commandLine() != nullptr && !evidence.facts.contains(Kind::Encrypted) &&
         (evidence.facts.contains(Kind::Areas) || forcedOnOldKernel)) {
         const std::uint64_t slotCount = slotsAfterRounding(evidence.commandLineText(), evidence);
@@ -70,18 +73,19 @@ std::string largerPoolOption(const BootDiagnosis& boot) {
     if (evidence.poolFellShort()) {
         return {};
     }
-    const bool hasAreas = evidence.release().hasAreas;
+    const SwiotlbSyntax syntax = syntaxOf(evidence.kernel());
     SwiotlbChoice choice;
-    for (const SwiotlbOption& option : parseCommandLine(evidence.commandLineText(), hasAreas).swiotlb) {
-        const SwiotlbChoice meant = probableIntent(option.value, hasAreas);
+    for (const SwiotlbOption& option : parseCommandLine(evidence.commandLineText(), syntax).swiotlb) {
+        const SwiotlbChoice meant = probableIntent(option.value, syntax.hasAreas);
         choice.slotCount = meant.slotCount ? meant.slotCount : choice.slotCount;
         choice.areas = option.areas ? option.areas : choice.areas;
         choice.mode = meant.mode == ForceMode::Force ? meant.mode : choice.mode;
+        choice.tracksHighWater = choice.tracksHighWater || option.tracksHighWater;
     }
-    const std::uint64_t meant = choice.slotCount < mostLowSlots ? choice.slotCount.value_or(0) : 0;
+    const std::uint64_t meant = choice.slotCount < mostLowSlots(evidence) ? choice.slotCount.value_or(0) : 0;
     const std::uint64_t present = std::max(
         boot.largestFailedPool, boot.poolSlots.value_or(std::max<std::uint64_t>(meant, defaultPoolSlots)));
-    if (2 * present >= mostLowSlots) {
+    if (2 * present >= mostLowSlots(evidence)) {
         return {};
     }
     choice.slotCount =
@@ -98,7 +102,7 @@ Cause causeOfBoot(const BootEvidence& evidence, bool hasMistake) {
         return Cause::CmdlineMistake;
     }
     const bool mentioned = evidence.signOfPool() != nullptr || evidence.signOfNoPool() != nullptr ||
-                           !parseCommandLine(evidence.commandLineText(), true).swiotlb.empty();
+                           !parseCommandLine(evidence.commandLineText()).swiotlb.empty();
     return mentioned ? Cause::Healthy : Cause::NoEvidence;
 }
 
@@ -118,8 +122,8 @@ Finding otherBootFinding(const Diagnosis& diagnosis, std::size_t index) {
 /// As printed or inferred, or else as asked for; 0 if the log gives neither.
 std::uint64_t likelyPool(const BootDiagnosis& boot) {
     const std::uint64_t slotCount =
-        boot.poolSlots.value_or(swiotlbChoiceOf(boot.evidence.commandLineText()).slotCount.value_or(0));
-    return slotCount < mostLowSlots ? slotCount : 0;
+        boot.poolSlots.value_or(boot.evidence.swiotlbChoice().slotCount.value_or(0));
+    return slotCount < mostLowSlots(boot.evidence) ? slotCount : 0;
 }
 
 /// `boot` has its cause and its pools.
@@ -198,14 +202,15 @@ std::vector<Finding> Diagnosis::findings() const {
         all.front().advice.insert(0,
                                   "First rule out a leak (below); until then a larger pool only buys time. ");
     }
-    // The latest boot with each other cause and pool stands for its like.
-    std::vector<std::pair<Cause, std::optional<std::uint64_t>>> told{{verdict().cause, verdict().poolSlots}};
+    // Of the boots that share a cause and a pool size, only the latest is reported.
+    std::vector<std::pair<Cause, std::optional<std::uint64_t>>> reported{
+        {verdict().cause, verdict().poolSlots}};
     constexpr std::size_t mostOtherBoots = 6;
-    for (std::size_t index = boots.size(); index-- > 0 && told.size() <= mostOtherBoots;) {
+    for (std::size_t index = boots.size(); index-- > 0 && reported.size() <= mostOtherBoots;) {
         const std::pair kind{boots[index].cause, boots[index].poolSlots};
         const bool matters = kind.first < Cause::Healthy || (kind.first == Cause::Healthy && index > chosen);
-        if (matters && std::ranges::find(told, kind) == told.end()) {
-            told.push_back(kind);
+        if (matters && std::ranges::find(reported, kind) == reported.end()) {
+            reported.push_back(kind);
             all.push_back(otherBootFinding(*this, index));
         }
     }

@@ -1,6 +1,7 @@
 #include "core/analysis/diagnosis/findings.h"
 #include "core/base/format.h"
 #include "core/machine/boot/command_line.h"
+#include "core/machine/kernel/kernel_catalog.h"
 #include "core/machine/swiotlb/geometry.h"
 
 #include <fmt/format.h>
@@ -40,7 +41,7 @@ std::string tally(const FailureGroup& group, const BootEvidence& evidence) {
 
 /// People take the unchanged sz: for a sign that their option did nothing.
 std::string optionTookEffect(const BootDiagnosis& boot) {
-    const auto asked = swiotlbChoiceOf(boot.evidence.commandLineText()).slotCount;
+    const auto asked = boot.evidence.swiotlbChoice().slotCount;
     if (!asked || *asked <= defaultPoolSlots || boot.poolSlots < asked || boot.poolIsInferred) {
         return {};
     }
@@ -64,9 +65,10 @@ std::string otherPoolsInWords(const BootDiagnosis& boot) {
 }
 
 std::string enlargeAdvice(const BootDiagnosis& boot) {
-    constexpr const char* dynamic = "a kernel with CONFIG_SWIOTLB_DYNAMIC (6.6 or later), whose pool grows "
-                                    "on demand, or fewer requests in "
-                                    "flight (shorter queues and rings)";
+    const std::string dynamic = fmt::format(
+        "a kernel with CONFIG_SWIOTLB_DYNAMIC ({} or later), whose pool grows on demand, or fewer "
+        "requests in flight (shorter queues and rings)",
+        firstReleaseWith(&KernelBehaviour::canGrowPool));
     constexpr std::uint64_t automaticCap = slotsFor(1_GiB);
     const BootEvidence& evidence = boot.evidence;
     if (evidence.poolFellShort()) {
@@ -80,13 +82,13 @@ std::string enlargeAdvice(const BootDiagnosis& boot) {
                "first.";
     }
     if (boot.suggestedOption.empty()) {
-        return fmt::format("{}Low memory, below 4 GiB, has no room for twice this pool. Use {}.",
-                           otherPoolsInWords(boot), dynamic);
+        return fmt::format("{}Low memory, below {}, has no room for twice this pool. Use {}.",
+                           otherPoolsInWords(boot), lowLimitOf(evidence), dynamic);
     }
     const std::uint64_t slotCount = *swiotlbChoiceOf(boot.suggestedOption).slotCount;
     std::string advice =
         fmt::format("{}Boot with {}, a pool of {}. {}", otherPoolsInWords(boot), boot.suggestedOption,
-                    formatBytes(slotSize * slotCount), howToSet(evidence));
+                    formatBytes(slotSize * slotCount), evidence.platform().commandLineAdvice);
     if (slotCount <= automaticCap) {
         return advice +
                " The log cannot show how much more was wanted: `bouncescope size` finds that from a trace.";
@@ -94,10 +96,12 @@ std::string enlargeAdvice(const BootDiagnosis& boot) {
     if (evidence.facts.contains(Kind::Encrypted) && boot.poolSlots == automaticCap) {
         advice += " 1 GiB is the most that an encrypted guest takes by itself.";
     }
-    return advice +
-           fmt::format(" So large a pool may not fit in low memory, below 4 GiB; the kernel then halves "
-                       "it and logs \"size adjusted\". In that case use {}.",
-                       dynamic);
+    return advice + fmt::format(" So large a pool may not fit in low memory, below {}; the kernel then {}. "
+                                "In that case use {}.",
+                                lowLimitOf(evidence),
+                                evidence.kernel().halvesPool ? "halves it and logs \"size adjusted\""
+                                                             : "makes no pool at all",
+                                dynamic);
 }
 
 void describeOversized(Finding& finding, const FailureGroup& group) {
@@ -138,7 +142,7 @@ void describeSetupPanic(Finding& finding) {
 }
 
 void describeNoPool(Finding& finding, const FailureGroup& group, const BootEvidence& evidence) {
-    const CommandLine line = parseCommandLine(evidence.commandLineText(), true);
+    const CommandLine line = parseCommandLine(evidence.commandLineText(), syntaxOf(evidence.kernel()));
     const KernelMessage& failure = group.first;
     const KernelMessage* sign = evidence.signOfNoPool();
     finding.title = "A device needs the pool, and there is none";
@@ -158,9 +162,9 @@ void describeNoPool(Finding& finding, const FailureGroup& group, const BootEvide
         finding.advice = "Remove iommu=off from the command line, or replace it by iommu=soft: it turns the "
                          "pool off too.";
     } else if (sign != nullptr && sign->kind == Kind::PoolMissing) {
-        finding.advice =
-            "The kernel found no room for the pool below 4 GiB. Ask for a smaller one, or leave it "
-            "more low memory (check crashkernel=, memmap= and mem=).";
+        finding.advice = "The kernel found no room for the pool below " + lowLimitOf(evidence) +
+                         ". Ask for a smaller one, or leave it "
+                         "more low memory (check crashkernel=, memmap= and mem=).";
     } else {
         finding.advice =
             "Make the kernel keep a pool: iommu=soft on x86, or swiotlb=force elsewhere, in a kernel "

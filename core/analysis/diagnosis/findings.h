@@ -21,7 +21,7 @@ Finding quietFinding(const BootDiagnosis& boot);
 std::string poolInWords(std::uint64_t slotCount);
 /// "90 s", "24 hours"
 std::string spanInWords(Nanoseconds span);
-/// Where the option goes on this kind of machine.
-std::string howToSet(const BootEvidence& evidence);
+/// Of the boot's platform: "4 GiB".
+std::string lowLimitOf(const BootEvidence& evidence);
 
 } // namespace bouncescope

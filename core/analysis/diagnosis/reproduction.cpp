@@ -23,14 +23,10 @@ constexpr std::uint32_t victimRequests = 20;
 
 MachineConfig machineInLog(const BootEvidence& evidence) {
     constexpr std::uint64_t mostCpus = 1024;
-    const KernelRelease kernel = evidence.release();
-    MachineConfig machine{
-        .kernel = kernel.model, .memory = roomyMemory, .cmdline = evidence.commandLineText()};
-    if (evidence.facts.contains(Kind::Encrypted)) {
-        machine.platform = "encrypted-guest";
-    } else if (kernel.isWsl2) {
-        machine.platform = "wsl2";
-    }
+    MachineConfig machine{.kernel = evidence.kernel().shortName,
+                          .platform = evidence.platform().name,
+                          .memory = roomyMemory,
+                          .cmdline = evidence.commandLineText()};
     for (const Kind kind : {Kind::Areas, Kind::Cpus}) {
         if (const KernelMessage* count = evidence.fact(kind)) {
             machine.cpus = static_cast<std::uint32_t>(std::clamp<std::uint64_t>(count->count, 1, mostCpus));
@@ -48,13 +44,19 @@ SlotCount givePool(Scenario& scenario, const BootDiagnosis& diagnosis, SlotCount
     MachineConfig& machine = scenario.machine;
     const std::uint64_t slotCount =
         std::clamp<std::uint64_t>(diagnosis.poolSlots.value_or(defaultPoolSlots), fewest, slotsFor(1_GiB));
-    const bool forced = swiotlbChoiceOf(machine.cmdline).mode == ForceMode::Force;
+    const bool forced = swiotlbChoiceOf(machine).mode == ForceMode::Force;
     machine.cpus =
         std::min(machine.cpus, static_cast<std::uint32_t>(std::bit_floor(slotCount / segmentSlots)));
     machine.cmdline = swiotlbOptionText({slotCount, {}, forced ? ForceMode::Force : ForceMode::Default});
-    if (machine.platform == "encrypted-guest" && slotCount == defaultPoolSlots) {
+    if (findPlatform(machine.platform).encrypted && slotCount == defaultPoolSlots) {
         // Such a guest takes the default size for no choice, and sizes the pool by its memory.
         machine.memory = 1_GiB;
+    }
+    // Not every kernel halves a pool that does not fit.
+    for (SwiotlbChoice choice = swiotlbChoiceOf(machine);
+         !boot(machine, scenario.init).hasPool() && *choice.slotCount > fewest;) {
+        *choice.slotCount /= 2;
+        machine.cmdline = swiotlbOptionText(choice);
     }
     return boot(machine, scenario.init).pool.slotCount;
 }
@@ -125,7 +127,7 @@ std::string arrangeFailure(Scenario& scenario, const BootDiagnosis& boot) {
     scenario.workloads = {victimOf(request, pause)};
     switch (boot.cause) {
     case Cause::NoPool:
-        if (swiotlbChoiceOf(scenario.machine.cmdline).mode == ForceMode::NoForce) {
+        if (swiotlbChoiceOf(scenario.machine).mode == ForceMode::NoForce) {
             scenario.machine.cmdline = "swiotlb=noforce";
         } else {
             scenario.machine.cmdline.clear();
@@ -163,8 +165,8 @@ std::optional<Scenario> reproduce(const BootDiagnosis& boot) {
                                ? arrangeFailure(scenario, boot)
                                : "A machine boots with the log's command line and lists a directory.";
     scenario.description += " The traffic, and whatever else the log does not give, is assumed.";
-    if (scenario.machine.platform == "wsl2") {
-        scenario.mount.options = "msize=262144,trans=virtio";
+    if (const std::string& usual = boot.evidence.platform().mountOptions; !usual.empty()) {
+        scenario.mount.options = usual;
     }
     return scenario;
 }

@@ -1,11 +1,11 @@
 #include "core/analysis/diagnosis/this_machine.h"
 
-#include "core/analysis/diagnosis/kernel_release.h"
 #include "core/base/error.h"
 #include "core/base/input_file.h"
 #include "core/base/text.h"
 #include "core/machine/devices/ninep/mount_options.h"
 #include "core/machine/kernel/kernel_profile.h"
+#include "core/machine/platform/platform.h"
 #include "core/sources/log/kernel_message.h"
 #include "core/sources/log/text_pattern.h"
 
@@ -48,15 +48,6 @@ std::uint32_t cpuCount(std::string_view cpuinfo) {
     return static_cast<std::uint32_t>(std::clamp<std::ptrdiff_t>(count, 1, mostCpus));
 }
 
-bool isEncryptedGuest(std::string cpuinfo) {
-    std::ranges::replace(cpuinfo, '\n', ' ');
-    const auto hasFlag = [&](const std::string& flag) {
-        return cpuinfo.find(' ' + flag + ' ') != std::string::npos;
-    };
-    // A host that can run such guests has "sev" too.
-    return hasFlag("tdx_guest") || (hasFlag("sev") && hasFlag("hypervisor"));
-}
-
 /// Takes the first 9p mount over virtio, and says which it was.
 std::string adoptMount(Scenario& scenario, std::string_view mounts) {
     std::string remark = "No 9p share is mounted, so the one here is assumed.";
@@ -67,7 +58,7 @@ std::string adoptMount(Scenario& scenario, std::string_view mounts) {
         }
         try {
             const std::string options = oneLine(fields[3]);
-            parseMountOptions(options, findKernel(scenario.machine.kernel));
+            parseMountOptions(options, resolveKernel(scenario.machine.kernel));
             scenario.mount.options = options;
             return fmt::format("The 9p options are those of {}.", inQuotes(fields[1]));
         } catch (const InputError& error) {
@@ -84,23 +75,26 @@ Scenario scenarioOfMachine(const std::filesystem::path& root) {
     const std::filesystem::path proc = root / "proc";
     // The same text as `uname -r`.
     const std::string release = oneLine(procText(proc / "sys/kernel/osrelease"));
-    const KernelRelease kernel = kernelReleaseOf(release);
+    const KernelProfile kernel = tryResolveKernel(release).value_or(resolveKernel(MachineConfig{}.kernel));
     const std::string cpuinfo = optionalProcText(proc / "cpuinfo");
     Scenario scenario{.title = "This machine",
-                      .machine = {.kernel = kernel.model,
+                      .machine = {.kernel = kernel.shortName,
                                   .cpus = cpuCount(cpuinfo),
                                   .memory = totalMemory(proc / "meminfo"),
                                   .cmdline = oneLine(procText(proc / "cmdline"))}};
-    if (kernel.isWsl2) {
-        scenario.machine.platform = "wsl2";
-    } else if (isEncryptedGuest(cpuinfo)) {
-        scenario.machine.platform = "encrypted-guest";
+    for (const Platform* platform : {platformWithCpuFlags(cpuinfo), platformWithRelease(release)}) {
+        if (platform != nullptr) {
+            scenario.machine.platform = platform->name;
+        }
     }
     const std::string mount = adoptMount(scenario, optionalProcText(proc / "mounts"));
     scenario.description = fmt::format("Kernel {} is simulated as {}, on the platform {}. The command line, "
                                        "CPUs and memory are this machine's; "
                                        "the workload and the costs are not. {}",
-                                       inQuotes(release), kernel.model, scenario.machine.platform, mount);
+                                       inQuotes(release), kernel.shortName, scenario.machine.platform, mount);
+    for (const std::string& note : kernel.notes) {
+        scenario.description += ' ' + note;
+    }
     return scenario;
 }
 

@@ -13,11 +13,11 @@ namespace {
 class PoolSearch {
 public:
     PoolSearch(const Traffic& traffic, const Progress& progress)
-        : traffic_(traffic), progress_(progress), given_(swiotlbChoiceOf(traffic.settings.machine.cmdline)) {}
+        : traffic_(traffic), progress_(progress), given_(swiotlbChoiceOf(traffic.settings.machine)) {}
 
     [[nodiscard]] const SwiotlbChoice& given() const { return given_; }
     [[nodiscard]] SwiotlbChoice sized(std::optional<std::uint64_t> slotCount) const {
-        return {slotCount, given_.areas, given_.mode};
+        return {slotCount, given_.areas, given_.mode, given_.tracksHighWater};
     }
 
     [[nodiscard]] Scenario settingsWith(const SwiotlbChoice& choice) const {

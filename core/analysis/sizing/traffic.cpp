@@ -29,7 +29,7 @@ void addTotals(PoolTrial& trial, const Totals& totals) {
 
 /// A later change must not undo the size that is on trial.
 void keepPoolThroughChanges(Scenario& scenario) {
-    const SwiotlbChoice tried = swiotlbChoiceOf(scenario.machine.cmdline);
+    const SwiotlbChoice tried = swiotlbChoiceOf(scenario.machine);
     for (Change& change : scenario.changes) {
         std::erase_if(change.set, [](const Assignment& assignment) {
             return assignment.key == "machine.pool" || assignment.key == "machine.areas";

@@ -1,80 +1,52 @@
 #include "core/machine/boot/boot.h"
 
 #include "core/base/format.h"
+#include "core/machine/boot/boot_rule.h"
 #include "core/machine/boot/command_line_warnings.h"
 #include "core/machine/boot/pool_sizer.h"
-#include "core/machine/platform/platform.h"
+#include "core/machine/kernel/kernel_profile.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
+#include <bit>
+#include <utility>
 
 namespace bouncescope {
 namespace {
 
-constexpr Address fourGiB{(4_GiB).count()};
-/// Assumed: the kernel's image lies at the bottom of low memory, and firmware tables at its top.
-constexpr Bytes takenAtBottom = 64_MiB;
-constexpr Bytes takenAtTop = 8_MiB;
-
-struct MemoryMap {
-    Bytes low;
-    Bytes high; ///< from 4 GiB up
-
-    [[nodiscard]] Address top() const { return high > 0_B ? fourGiB + high : Address{low.count()}; }
-};
-
-MemoryMap memoryMapOf(Bytes memory, const Platform& platform, const CommandLine& line) {
-    MemoryMap map{memory >= platform.splitFrom ? platform.lowMemory : memory, 0_B};
-    map.high = memory - map.low;
-    if (line.addressLimit) {
-        map.low = std::min(map.low, std::max(*line.addressLimit, takenAtBottom + takenAtTop));
-        map.high = std::min(map.high, std::max(*line.addressLimit, 4_GiB) - 4_GiB);
-    }
-    return {map.low - map.low % pageSize, map.high - map.high % pageSize};
+BootRule bootRuleOf(Architecture architecture) {
+    static const std::array rules{x86BootRule()};
+    return rules.at(static_cast<std::size_t>(architecture));
 }
 
-InitFlag flagOf(std::optional<bool> override, bool platformValue, std::string source) {
-    return {override.value_or(platformValue), override.has_value(),
-            override ? "set by you" : std::move(source)};
+InitFlag overridden(const InitFlag& flag, std::optional<bool> wish) {
+    return wish ? InitFlag{.value = *wish, .setByUser = true, .source = "set by you"} : flag;
 }
 
-InitFlag addressingLimitOf(const InitOverrides& overrides, const Platform& platform, const CommandLine& line,
-                           const MemoryMap& memory) {
-    const auto flag = [&](bool value, const char* source) {
-        return flagOf(overrides.addressingLimit, value, source);
-    };
-    if (platform.encrypted) {
-        return flag(true, "encrypted memory");
-    }
-    if (line.iommuSoft) {
-        return flag(true, "iommu=soft");
-    }
-    if (memory.high == 0_B) {
-        return flag(false, "RAM below 4 GiB");
-    }
-    return line.iommuOff ? flag(false, "iommu=off") : flag(true, "RAM above 4 GiB");
+std::string lowLimitInWords(const Platform& platform) {
+    return formatBytes(Bytes{platform.memory.lowLimit.value});
 }
 
 /// One pass through the kernel's boot, in the kernel's order.
 class BootSequence {
 public:
-    BootSequence(const MachineConfig& machine, const InitOverrides& overrides)
-        : kernel_(findKernel(machine.kernel)), platform_(findPlatform(machine.platform)),
-          line_(parseCommandLine(machine.cmdline, kernel_.hasAreas)),
-          memory_(memoryMapOf(machine.memory, platform_, line_)) {
+    BootSequence(const MachineConfig& machine, const KernelBehaviour& kernel, const InitOverrides& overrides)
+        : kernel_(kernel), platform_(findPlatform(machine.platform)),
+          rule_(bootRuleOf(platform_.architecture)),
+          line_(parseCommandLine(machine.cmdline, syntaxOf(kernel))),
+          memory_(platform_.memory, machine.memory, line_.addressLimit) {
         const std::uint64_t possible =
             std::clamp<std::uint64_t>(line_.possibleCpus.value_or(machine.cpus), 1, mostPossibleCpus);
         outcome_.cpus = static_cast<std::uint32_t>(std::min(possible, line_.cpuLimit.value_or(possible)));
         outcome_.topOfMemory = memory_.top();
-        outcome_.searchRule = kernel_.searchRule;
-        outcome_.warnings = commandLineWarnings(machine.cmdline, kernel_.hasAreas);
-        outcome_.flags = {addressingLimitOf(overrides, platform_, line_, memory_),
-                          flagOf(overrides.force, platform_.encrypted,
-                                 platform_.encrypted ? "encrypted guest" : "x86 default"),
-                          flagOf(overrides.any, false, "x86 default"),
-                          flagOf(overrides.verbose, false, "x86 default"),
-                          flagOf(overrides.late, false, "x86 default")};
+        outcome_.pageSize = platform_.memory.pageSize;
+        outcome_.searchRule = {kernel.searchWalk,        kernel.keepsOffset,        kernel.padsRuns,
+                               kernel.reportsPaddedSize, kernel.searchesPoolByPool, outcome_.pageSize};
+        outcome_.copiesInEveryDirection = kernel.copiesInEveryDirection;
+        outcome_.warnings = commandLineWarnings(machine.cmdline, syntaxOf(kernel));
+        settleFlags(overrides);
         makePool();
         decideForcing();
         outcome_.canGrow = machine.dynamic && kernel_.canGrowPool && outcome_.hasPool();
@@ -91,9 +63,22 @@ private:
 
     void reason(std::string text) { outcome_.reasons.push_back(std::move(text)); }
 
+    [[nodiscard]] BootFacts facts() const { return {kernel_, platform_, line_, memory_}; }
+
+    void settleFlags(const InitOverrides& overrides) {
+        InitFlags flags = rule_.flags(facts());
+        if (!kernel_.hasForceFlag) {
+            flags.force = {.value = false, .source = "gone"};
+        }
+        outcome_.flags = {overridden(flags.addressingLimit, overrides.addressingLimit),
+                          overridden(flags.force, overrides.force), overridden(flags.any, overrides.any),
+                          overridden(flags.verbose, overrides.verbose),
+                          overridden(flags.late, overrides.late)};
+    }
+
     bool wantsPool() {
         const InitFlags& flags = outcome_.flags;
-        if (line_.mode() == ForceMode::NoForce) {
+        if (line_.mode() == ForceMode::NoForce && !kernel_.noforceMeansOneSlot) {
             reason("swiotlb=noforce forbids a pool, whatever else is set.");
             return false;
         }
@@ -121,48 +106,43 @@ private:
     }
 
     void makePool() {
-        const InitFlags& flags = outcome_.flags;
         if (!kernel_.hasInitFlags) {
             reason("This kernel has only swiotlb_init(verbose) and one global force setting. The flags came "
-                   "later, "
-                   "and stand here for what its platform code does.");
+                   "later, and stand here for what its platform code does.");
         }
         PoolSizer sizer(kernel_, outcome_);
         for (const SwiotlbOption& option : line_.swiotlb) {
             sizer.apply(option);
         }
-        if (platform_.encrypted) {
-            sizer.sizeForEncryption(memory_.low + memory_.high, line_.slotCount().has_value());
-        }
+        rule_.resize(facts(), sizer);
         if (wantsPool()) {
             allocate(sizer);
         }
-        if (flags.addressingLimit.value && !flags.late.value) {
-            outcome_.log.emplace_back("PCI-DMA: Using software bounce buffering for IO (SWIOTLB)");
-            outcome_.log.push_back(poolRangeLine(outcome_.pool));
+        if (line_.mode() == ForceMode::NoForce) {
+            outcome_.forbiddenPool = std::exchange(outcome_.pool, {});
+        }
+        for (std::string& line : rule_.closingLog(facts(), outcome_)) {
+            outcome_.log.push_back(std::move(line));
         }
     }
 
     void allocate(PoolSizer& sizer) {
         const InitFlags& flags = outcome_.flags;
-        const Address lowTop = Address{memory_.low.count()} - takenAtTop;
-        const Bytes lowRoom = memory_.low - takenAtTop - takenAtBottom;
-        const bool high = flags.any.value && !flags.late.value && memory_.high > 0_B;
-        if (flags.late.value) {
-            outcome_.pool = sizer.allocateLate(lowTop);
-        } else {
-            outcome_.pool = sizer.allocateEarly(high ? std::max(memory_.high, lowRoom) : lowRoom, lowTop);
-        }
+        const AddressRange low = memory_.lowRoom();
+        const AddressRange high = flags.any.value && !flags.late.value ? memory_.highRoom() : AddressRange{};
         Geometry& pool = outcome_.pool;
+        pool = flags.late.value ? sizer.allocateLate(low)
+                                : sizer.allocateEarly(high.size() > low.size() ? high : low);
         if (!outcome_.hasPool()) {
             return;
         }
-        outcome_.growthRoom = {Address{} + takenAtBottom, pool.base};
-        if (high && pool.size() <= memory_.high) {
-            pool.base = memory_.top() - pool.size();
-            outcome_.growthRoom = pool.base > fourGiB ? AddressRange{fourGiB, pool.base}
-                                                      : AddressRange{Address{} + takenAtBottom, lowTop};
-            reason("SWIOTLB_ANY lets the pool lie above 4 GiB, where a 32-bit device cannot reach it.");
+        outcome_.growthRoom = {low.start, pool.base};
+        if (pool.size() <= high.size()) {
+            pool.base = high.end - pool.size();
+            outcome_.growthRoom = pool.base > high.start ? AddressRange{high.start, pool.base} : low;
+            reason(
+                fmt::format("SWIOTLB_ANY lets the pool lie above {}, where a {}-bit device cannot reach it.",
+                            lowLimitInWords(platform_), std::bit_width(platform_.memory.lowLimit.value) - 1));
         }
         reason(fmt::format("The pool has {} of 2 KiB ({}) in {}.", formatCountOf(pool.slotCount, "slot"),
                            formatBytes(pool.size()), formatCountOf(pool.areas, "area")));
@@ -175,17 +155,20 @@ private:
 
     void decideForcing() {
         const bool late = outcome_.flags.late.value;
-        const bool byFlag = outcome_.flags.force.value && !late;
+        const bool byFlag = outcome_.flags.force.value && kernel_.hasForceFlag && !late;
         const bool asked = line_.mode() == ForceMode::Force;
         const bool lost = asked && kernel_.losesCommandLineForce && !late;
         outcome_.forceBounce = outcome_.hasPool() && (byFlag || (asked && !lost));
+        outcome_.bouncesPrivateMemory = platform_.encrypted && !kernel_.hasForceFlag;
         outcome_.forceReason = forceReasonOf(byFlag, asked, lost);
         reason(outcome_.forceReason);
     }
 
     [[nodiscard]] const char* forceReasonOf(bool byFlag, bool asked, bool lost) const {
         if (line_.mode() == ForceMode::NoForce) {
-            return "swiotlb=noforce leaves no pool, so nothing can bounce.";
+            return outcome_.forbiddenPool.slotCount > 0
+                       ? "swiotlb=noforce forbids the pool's use, so nothing can bounce."
+                       : "swiotlb=noforce leaves no pool, so nothing can bounce.";
         }
         if (!outcome_.hasPool()) {
             return byFlag ? "There is no pool, and SWIOTLB_FORCE alone does not make one."
@@ -201,12 +184,20 @@ private:
         if (byFlag) {
             return "SWIOTLB_FORCE sends every mapping through the pool.";
         }
+        if (outcome_.bouncesPrivateMemory) {
+            return "Nothing forces bouncing, but no device can reach encrypted memory, so every mapping "
+                   "bounces.";
+        }
+        if (outcome_.flags.force.value && !kernel_.hasForceFlag) {
+            return "This kernel has no SWIOTLB_FORCE, so nothing forces bouncing.";
+        }
         return outcome_.flags.force.value ? "Late init ignores SWIOTLB_FORCE, so nothing forces bouncing."
                                           : "Nothing forces bouncing.";
     }
 
-    const KernelProfile& kernel_;
+    const KernelBehaviour& kernel_;
     const Platform& platform_;
+    BootRule rule_;
     CommandLine line_;
     MemoryMap memory_;
     BootOutcome outcome_;
@@ -221,14 +212,20 @@ std::string whyIdle(const BootOutcome& outcome, const char* withPool) {
 
 } // namespace
 
+SwiotlbChoice swiotlbChoiceOf(const MachineConfig& machine) {
+    return swiotlbChoiceOf(machine.cmdline, syntaxOf(resolveKernel(machine.kernel)));
+}
+
 BootOutcome boot(const MachineConfig& machine, const InitOverrides& overrides) {
-    BootOutcome outcome = BootSequence(machine, overrides).take();
+    const KernelProfile kernel = resolveKernel(machine.kernel);
+    BootOutcome outcome = BootSequence(machine, kernel, overrides).take();
+    outcome.notes = kernel.notes;
     // A flag is idle if booting with it flipped comes to the same.
     const auto check = [&](InitFlag InitFlags::* flag, std::optional<bool> InitOverrides::* override,
                            const char* withPool) {
         InitOverrides flipped = overrides;
         flipped.*override = !(outcome.flags.*flag).value;
-        const BootOutcome other = BootSequence(machine, flipped).take();
+        const BootOutcome other = BootSequence(machine, kernel, flipped).take();
         if (other.pool == outcome.pool && other.forceBounce == outcome.forceBounce &&
             other.log == outcome.log) {
             (outcome.flags.*flag).noEffect = whyIdle(outcome, withPool);
@@ -236,9 +233,15 @@ BootOutcome boot(const MachineConfig& machine, const InitOverrides& overrides) {
     };
     check(&InitFlags::addressingLimit, &InitOverrides::addressingLimit, "The pool exists either way.");
     check(&InitFlags::force, &InitOverrides::force, "swiotlb=force already forces bouncing.");
-    check(&InitFlags::any, &InitOverrides::any, "No memory above 4 GiB could hold the pool.");
+    const std::string noHighRoom = fmt::format("No memory above {} could hold the pool.",
+                                               lowLimitInWords(findPlatform(machine.platform)));
+    check(&InitFlags::any, &InitOverrides::any, noHighRoom.c_str());
     check(&InitFlags::verbose, &InitOverrides::verbose, "The log is the same either way.");
     check(&InitFlags::late, &InitOverrides::late, nullptr);
+    if (!kernel.hasForceFlag) {
+        outcome.flags.force.noEffect =
+            "This kernel has no SWIOTLB_FORCE. Only swiotlb=force forces bouncing.";
+    }
     return outcome;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/machine/boot/command_line.h"
 #include "core/machine/swiotlb/geometry.h"
 
 #include <optional>
@@ -34,7 +35,7 @@ struct InitOverrides {
 struct InitFlag {
     bool value = false;
     bool setByUser = false;
-    std::string source;   ///< a few words: "RAM above 4 GiB", "x86 default", "set by you"
+    std::string source;   ///< a few words: "iommu=soft", "encrypted guest", "set by you"
     std::string noEffect; ///< why flipping it would change nothing now; empty if it would
 
     bool operator==(const InitFlag&) const = default;
@@ -52,9 +53,15 @@ struct InitFlags {
 
 struct BootOutcome {
     Geometry pool;
+    /// What an old kernel makes under noforce, and never uses. There is then no `pool`.
+    Geometry forbiddenPool;
     bool forceBounce = false;
+    /// Encrypted memory counts as beyond every device's reach, so it bounces without being forced.
+    bool bouncesPrivateMemory = false;
+    /// Else mapping copies only what goes to the device.
+    bool copiesInEveryDirection = true;
     bool canGrow = false;
-    SearchRule searchRule = SearchRule::Aligned;
+    SearchRule searchRule;
     std::uint32_t cpus = 1; ///< after nr_cpus=
     Address topOfMemory;
     Bytes pageSize = 4_KiB;
@@ -66,11 +73,17 @@ struct BootOutcome {
     std::string forceReason;
     std::vector<std::string> reasons;
     std::vector<std::string> warnings; ///< mistakes in the command line
+    std::vector<std::string> notes;    ///< what is assumed of the kernel
     std::vector<std::string> log;      ///< the kernel's lines, without timestamps
 
     [[nodiscard]] bool hasPool() const { return pool.slotCount > 0; }
+    /// As the kernel logs and counts it.
+    [[nodiscard]] const Geometry& madePool() const { return hasPool() ? pool : forbiddenPool; }
     bool operator==(const BootOutcome&) const = default;
 };
+
+/// The command line's swiotlb= options, as the machine's kernel reads them.
+SwiotlbChoice swiotlbChoiceOf(const MachineConfig& machine);
 
 /// What the kernel decides at boot. Throws InputError for an unknown kernel or platform.
 BootOutcome boot(const MachineConfig& machine, const InitOverrides& overrides = {});

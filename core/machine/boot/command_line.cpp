@@ -44,32 +44,44 @@ std::optional<std::uint64_t> takeNumber(std::string& text) {
     return number;
 }
 
-SwiotlbOption parseSwiotlb(const std::string& value, bool kernelHasAreas) {
+bool takePrefix(std::string& text, std::string_view prefix) {
+    const bool found = text.starts_with(prefix);
+    text.erase(0, found ? prefix.size() : 0);
+    return found;
+}
+
+SwiotlbOption parseSwiotlb(const std::string& value, SwiotlbSyntax syntax) {
     SwiotlbOption option{.value = value};
     std::string rest = value;
     const auto takeField = [&rest] {
         const auto number = takeNumber(rest);
-        rest.erase(0, rest.starts_with(',') ? 1 : 0);
+        takePrefix(rest, ",");
         return number;
     };
     option.slotCount = takeField();
-    if (kernelHasAreas) {
+    if (syntax.hasAreas) {
         option.areas = takeField();
     }
-    if (rest == "force" || rest == "noforce") {
-        option.mode = rest == "force" ? ForceMode::Force : ForceMode::NoForce;
-    } else {
-        option.ignored = rest;
+    if (syntax.matchesModeAsPrefix || rest == "force" || rest == "noforce") {
+        if (takePrefix(rest, "force")) {
+            option.mode = ForceMode::Force;
+        } else if (takePrefix(rest, "noforce")) {
+            option.mode = ForceMode::NoForce;
+        }
     }
+    if (syntax.matchesModeAsPrefix) {
+        option.tracksHighWater = takePrefix(rest, ",track_hiwater") || takePrefix(rest, "track_hiwater");
+    }
+    option.ignored = rest;
     return option;
 }
 
-std::optional<Bytes> parseMemoryLimit(std::string value) {
+std::optional<Address> parseMemoryLimit(std::string value) {
     const std::uint64_t number = takeNumber(value).value_or(0);
     const std::size_t unit =
         value.empty() ? std::string::npos : std::string("kmgt").find(lowered(value).front());
-    const Bytes limit{number << (unit == std::string::npos ? 0 : 10 * (unit + 1))};
-    return limit > 0_B ? std::optional{limit} : std::nullopt;
+    const Address limit{number << (unit == std::string::npos ? 0 : 10 * (unit + 1))};
+    return limit.value > 0 ? std::optional{limit} : std::nullopt;
 }
 
 std::optional<std::uint64_t> lastGiven(const std::vector<SwiotlbOption>& options,
@@ -83,15 +95,22 @@ std::optional<std::uint64_t> lastGiven(const std::vector<SwiotlbOption>& options
 
 } // namespace
 
+SwiotlbSyntax syntaxOf(const KernelBehaviour& kernel) {
+    return {kernel.hasAreas, kernel.lastModeWins, kernel.matchesModeAsPrefix};
+}
+
 bool CommandLine::has(ForceMode wanted) const {
     return std::ranges::find(swiotlb, wanted, &SwiotlbOption::mode) != swiotlb.end();
 }
 
 ForceMode CommandLine::mode() const {
-    if (has(ForceMode::NoForce)) {
-        return ForceMode::NoForce;
+    ForceMode winner = ForceMode::Default;
+    for (const SwiotlbOption& option : swiotlb) {
+        if (option.mode != ForceMode::Default && (lastModeWins || winner != ForceMode::NoForce)) {
+            winner = option.mode;
+        }
     }
-    return has(ForceMode::Force) ? ForceMode::Force : ForceMode::Default;
+    return winner;
 }
 
 std::optional<std::uint64_t> CommandLine::slotCount() const {
@@ -122,12 +141,12 @@ std::vector<std::string_view> kernelWords(std::string_view text) {
     return words;
 }
 
-CommandLine parseCommandLine(std::string_view text, bool kernelHasAreas) {
-    CommandLine line;
+CommandLine parseCommandLine(std::string_view text, SwiotlbSyntax syntax) {
+    CommandLine line{.lastModeWins = syntax.lastModeWins};
     for (const std::string_view word : kernelWords(text)) {
         auto [name, value] = parameterOf(word);
         if (name == "swiotlb") {
-            line.swiotlb.push_back(parseSwiotlb(value, kernelHasAreas));
+            line.swiotlb.push_back(parseSwiotlb(value, syntax));
         } else if (name == "iommu") {
             for (const std::string_view part : split(value, ',')) {
                 line.iommuOff = line.iommuOff || part.starts_with("off");
@@ -148,9 +167,11 @@ CommandLine parseCommandLine(std::string_view text, bool kernelHasAreas) {
     return line;
 }
 
-SwiotlbChoice swiotlbChoiceOf(std::string_view text) {
-    const CommandLine line = parseCommandLine(text, true);
-    return {line.slotCount(), line.areas(), line.mode()};
+SwiotlbChoice swiotlbChoiceOf(std::string_view text, SwiotlbSyntax syntax) {
+    syntax.hasAreas = true;
+    const CommandLine line = parseCommandLine(text, syntax);
+    return {line.slotCount(), line.areas(), line.mode(),
+            std::ranges::any_of(line.swiotlb, &SwiotlbOption::tracksHighWater)};
 }
 
 std::string swiotlbOptionText(const SwiotlbChoice& choice) {
@@ -163,6 +184,9 @@ std::string swiotlbOptionText(const SwiotlbChoice& choice) {
     }
     if (choice.mode != ForceMode::Default) {
         parts.emplace_back(choice.mode == ForceMode::Force ? "force" : "noforce");
+    }
+    if (choice.tracksHighWater) {
+        parts.emplace_back("track_hiwater");
     }
     return parts.empty() ? "" : fmt::format("swiotlb={}", fmt::join(parts, ","));
 }

@@ -5,6 +5,7 @@
 #include "core/base/parse.h"
 #include "core/base/text.h"
 #include "core/machine/boot/command_line.h"
+#include "core/machine/kernel/kernel_catalog.h"
 #include "core/machine/swiotlb/geometry.h"
 
 #include <fmt/format.h>
@@ -32,23 +33,28 @@ std::string kernelReading(const SwiotlbOption& option) {
                        inQuotes(option.ignored));
 }
 
-std::string ruleBroken(const SwiotlbOption& option, bool kernelHasAreas) {
+std::string ruleBroken(const SwiotlbOption& option, SwiotlbSyntax syntax) {
     const std::string_view first = split(option.value, ',').front();
     if (!tryCount(first) && sizeWithUnit(first)) {
         return "The number counts slots, not bytes.";
     }
-    if (!kernelHasAreas && tryCount(split(option.ignored, ',').front())) {
-        return "Kernels before 6.1 take no number of areas.";
+    if (!syntax.hasAreas && tryCount(split(option.ignored, ',').front())) {
+        return fmt::format("Kernels before {} take no number of areas.",
+                           firstReleaseWith(&KernelBehaviour::hasAreas));
+    }
+    if (!syntax.matchesModeAsPrefix && option.ignored.ends_with("track_hiwater")) {
+        return fmt::format("Kernels before {} do not know track_hiwater.",
+                           firstReleaseWith(&KernelBehaviour::matchesModeAsPrefix));
     }
     return "Numbers come first, then exactly \"force\" or \"noforce\".";
 }
 
-std::optional<std::string> warningFor(const SwiotlbOption& option, bool kernelHasAreas) {
+std::optional<std::string> warningFor(const SwiotlbOption& option, SwiotlbSyntax syntax) {
     constexpr std::uint64_t plausiblyBytes = 1U << 24U;
     const std::string written = "swiotlb=" + option.value;
     if (!option.ignored.empty()) {
-        const std::string meant = swiotlbOptionText(probableIntent(option.value, kernelHasAreas));
-        return fmt::format("{}: {}. {}{}", written, kernelReading(option), ruleBroken(option, kernelHasAreas),
+        const std::string meant = swiotlbOptionText(probableIntent(option.value, syntax.hasAreas));
+        return fmt::format("{}: {}. {}{}", written, kernelReading(option), ruleBroken(option, syntax),
                            meant.empty() || meant == written ? "" : " You probably meant " + meant + ".");
     }
     if (option.value.empty()) {
@@ -103,16 +109,18 @@ SwiotlbChoice probableIntent(std::string value, bool kernelHasAreas) {
     return choice;
 }
 
-std::vector<std::string> commandLineWarnings(std::string_view text, bool kernelHasAreas) {
-    const CommandLine line = parseCommandLine(text, kernelHasAreas);
+std::vector<std::string> commandLineWarnings(std::string_view text, SwiotlbSyntax syntax) {
+    const CommandLine line = parseCommandLine(text, syntax);
     std::vector<std::string> warnings;
     for (const SwiotlbOption& option : line.swiotlb) {
-        if (auto warning = warningFor(option, kernelHasAreas)) {
+        if (auto warning = warningFor(option, syntax)) {
             warnings.push_back(std::move(*warning));
         }
     }
     if (line.has(ForceMode::Force) && line.has(ForceMode::NoForce)) {
-        warnings.emplace_back("Both force and noforce are given. noforce wins in either order; remove one.");
+        warnings.push_back(fmt::format("Both force and noforce are given. {}; remove one.",
+                                       syntax.lastModeWins ? "On this kernel the last one wins"
+                                                           : "noforce wins in either order"));
     }
     const auto words = commandLineWords(text);
     const std::size_t kernelCount = kernelWords(text).size();

@@ -13,6 +13,6 @@ namespace bouncescope {
 SwiotlbChoice probableIntent(std::string value, bool kernelHasAreas);
 
 /// A sentence or two for each mistake: what the kernel made of it, and what was probably meant.
-std::vector<std::string> commandLineWarnings(std::string_view text, bool kernelHasAreas);
+std::vector<std::string> commandLineWarnings(std::string_view text, SwiotlbSyntax syntax);
 
 } // namespace bouncescope

@@ -11,8 +11,8 @@ namespace bouncescope {
 namespace {
 
 constexpr std::uint64_t fewestSlotsAfterHalving = 512;
-/// The page allocator's largest block on x86, 4 MiB.
-constexpr std::uint64_t mostLateSlots = 2048;
+/// The page allocator has no larger block.
+constexpr std::uint64_t mostLatePages = 1024;
 /// Far beyond any machine's memory; keeps the arithmetic from overflowing.
 constexpr std::uint64_t mostSlotsAskedFor = std::uint64_t{1} << 50U;
 constexpr std::uint64_t mostAreasAskedFor = 1U << 16U;
@@ -25,8 +25,11 @@ std::string describeSlots(std::uint64_t slotCount) {
     return fmt::format("{} ({})", formatCountOf(slotCount, "slot"), formatBytes(slotSize * slotCount));
 }
 
-Geometry placedBelow(Address top, std::uint64_t slotCount, std::uint64_t areas) {
-    return {static_cast<SlotCount>(slotCount), static_cast<std::uint32_t>(areas), top - slotSize * slotCount};
+/// A pool starts at a page.
+Geometry placedBelow(Address top, Bytes page, std::uint64_t slotCount, std::uint64_t areas) {
+    const Address base = top - slotSize * slotCount;
+    return {static_cast<SlotCount>(slotCount), static_cast<std::uint32_t>(areas),
+            base - Bytes{base.value} % page};
 }
 
 } // namespace
@@ -36,7 +39,12 @@ void PoolSizer::log(const std::string& text) {
 }
 
 void PoolSizer::apply(const SwiotlbOption& option) {
-    if (option.slotCount) {
+    if (option.slotCount == 0 && kernel_.zeroSlotsMeanDefault) {
+        slotCount_ = defaultPoolSlots;
+        sizeWasGiven_ = false;
+        outcome_.reasons.emplace_back("This kernel takes zero slots for the default size.");
+    } else if (option.slotCount) {
+        sizeWasGiven_ = true;
         slotCount_ = roundUp(std::min(*option.slotCount, mostSlotsAskedFor), segmentSlots);
         outcome_.reasons.push_back(fmt::format(
             "The command line asks for {}{}.", describeSlots(slotCount_),
@@ -46,6 +54,11 @@ void PoolSizer::apply(const SwiotlbOption& option) {
         outcome_.reasons.push_back(
             fmt::format("The command line asks for {}.", formatCountOf(*option.areas, "area")));
         setAreas(*option.areas);
+    }
+    if (option.mode == ForceMode::NoForce && kernel_.noforceMeansOneSlot) {
+        slotCount_ = 1;
+        sizeWasGiven_ = true;
+        outcome_.reasons.emplace_back("On this kernel noforce also sets the size to one slot.");
     }
 }
 
@@ -83,22 +96,19 @@ bool PoolSizer::roundToAreas() {
     return true;
 }
 
-void PoolSizer::sizeForEncryption(Bytes memory, bool sizeWasGiven) {
-    if (slotCount_ != defaultPoolSlots) {
+void PoolSizer::resize(Bytes wanted, std::string_view who, std::string_view rule) {
+    if (kernel_.defaultSizeIsNoChoice ? slotCount_ != defaultPoolSlots : sizeWasGiven_) {
         return;
     }
-    const Bytes size{
-        roundUp(std::clamp(Bytes{memory.count() * 6 / 100}, 64_MiB, 1_GiB).count(), slotSize.count())};
+    const Bytes size = slotSize * slotsFor(wanted);
     slotCount_ = roundUp(size / slotSize, segmentSlots);
-    if (sizeWasGiven && slotCount_ != defaultPoolSlots) {
+    if (sizeWasGiven_ && slotCount_ != defaultPoolSlots) {
         outcome_.warnings.push_back(
-            fmt::format("The command line asks for 64 MiB, which is the default. An encrypted guest takes "
+            fmt::format("The command line asks for 64 MiB, which is the default. {} takes "
                         "that as no choice at all, and makes {}.",
-                        describeSlots(slotCount_)));
+                        who, describeSlots(slotCount_)));
     }
-    outcome_.reasons.push_back(
-        fmt::format("An encrypted guest takes 6% of RAM for its pool, within 64 MiB to 1 GiB: {}.",
-                    describeSlots(slotCount_)));
+    outcome_.reasons.push_back(fmt::format("{} {}: {}.", who, rule, describeSlots(slotCount_)));
     log(fmt::format("SWIOTLB bounce buffer size adjusted to {}MB",
                     roundToAreas() ? megabytesOf(slotCount_) : size / 1_MiB));
 }
@@ -107,23 +117,44 @@ std::uint64_t PoolSizer::areasThatFit(std::uint64_t slotCount) const {
     return std::min(areas_, slotCount / segmentSlots);
 }
 
-Geometry PoolSizer::allocateEarly(Bytes room, Address top) {
-    defaultAreasToCpus();
+std::uint64_t PoolSizer::slotsThatFit(Bytes room) {
     std::uint64_t slotCount = slotCount_;
     while (slotCount == 0 || slotSize * slotCount > room) {
-        log(fmt::format("swiotlb_memblock_alloc: Failed to allocate {} bytes tlb structure",
-                        (slotSize * slotCount).count()));
+        constexpr std::string_view placeholder = "SIZE";
+        std::string message = kernel_.noRoomMessage;
+        if (const std::size_t at = message.find(placeholder); at != std::string::npos) {
+            message.replace(at, placeholder.size(), std::to_string((slotSize * slotCount).count()));
+        }
+        log(message);
         if (slotCount <= fewestSlotsAfterHalving) {
             outcome_.reasons.emplace_back("The kernel cannot allocate a pool of that size.");
-            return {};
+            return 0;
+        }
+        if (!kernel_.halvesPool) {
+            outcome_.reasons.push_back(
+                fmt::format("Only about {} is free where the pool must lie, and this kernel tries only once.",
+                            formatBytes(room)));
+            outcome_.warnings.push_back(fmt::format(
+                "A pool of {} does not fit where it must lie, so there is none. Ask for fewer slots.",
+                describeSlots(slotCount)));
+            return 0;
         }
         slotCount = roundUp(slotCount / 2, segmentSlots);
+    }
+    return slotCount;
+}
+
+Geometry PoolSizer::allocateEarly(AddressRange room) {
+    defaultAreasToCpus();
+    const std::uint64_t slotCount = slotsThatFit(room.size());
+    if (slotCount == 0) {
+        return {};
     }
     if (slotCount != slotCount_) {
         log(fmt::format("SWIOTLB bounce buffer size adjusted {} -> {} slabs", slotCount_, slotCount));
         outcome_.reasons.push_back(
             fmt::format("Only about {} is free where the pool must lie, so its size halves to {}.",
-                        formatBytes(room), describeSlots(slotCount)));
+                        formatBytes(room.size()), describeSlots(slotCount)));
         outcome_.warnings.push_back(
             fmt::format("A pool of {} does not fit where it must lie; the kernel halved it to {}.",
                         describeSlots(slotCount_), describeSlots(slotCount)));
@@ -133,10 +164,10 @@ Geometry PoolSizer::allocateEarly(Bytes room, Address top) {
         outcome_.reasons.push_back(
             fmt::format("An area needs a segment at least, so only {} remain.", areas));
     }
-    return placedBelow(top, slotCount, areas);
+    return placedBelow(room.end, outcome_.pageSize, slotCount, areas);
 }
 
-Geometry PoolSizer::allocateLate(Address top) {
+Geometry PoolSizer::allocateLate(AddressRange room) {
     // The caller has read the size before the areas can round it.
     const std::uint64_t wanted = std::bit_ceil(slotCount_);
     defaultAreasToCpus();
@@ -144,13 +175,17 @@ Geometry PoolSizer::allocateLate(Address top) {
         outcome_.reasons.emplace_back("Late init gives up on a pool of 1 MiB or less.");
         return {};
     }
-    const std::uint64_t slotCount = std::min(wanted, mostLateSlots);
+    const std::uint64_t slotCount = std::min(wanted, slotsFor(outcome_.pageSize * mostLatePages));
+    if (slotSize * slotCount > room.size()) {
+        outcome_.reasons.emplace_back("Low memory has no room for the pool.");
+        return {};
+    }
     if (slotCount < wanted) {
         log(fmt::format("only able to allocate {} MB", megabytesOf(slotCount)));
         outcome_.reasons.push_back(
             fmt::format("This late, the largest block of pages to be had is {}.", describeSlots(slotCount)));
     }
-    return placedBelow(top, slotCount, areasThatFit(slotCount));
+    return placedBelow(room.end, outcome_.pageSize, slotCount, areasThatFit(slotCount));
 }
 
 std::string poolRangeLine(const Geometry& pool) {

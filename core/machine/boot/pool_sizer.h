@@ -2,7 +2,6 @@
 
 #include "core/machine/boot/boot.h"
 #include "core/machine/boot/command_line.h"
-#include "core/machine/kernel/kernel_profile.h"
 
 namespace bouncescope {
 
@@ -10,24 +9,29 @@ namespace bouncescope {
 /// lines and the reason for each step into the outcome.
 class PoolSizer {
 public:
-    PoolSizer(const KernelProfile& kernel, BootOutcome& outcome) : kernel_(kernel), outcome_(outcome) {}
+    PoolSizer(const KernelBehaviour& kernel, BootOutcome& outcome) : kernel_(kernel), outcome_(outcome) {}
 
     void apply(const SwiotlbOption& option);
-    void sizeForEncryption(Bytes memory, bool sizeWasGiven);
-    /// From the top of `room`, which ends at `top`. No slots if even the smallest pool does not fit.
-    Geometry allocateEarly(Bytes room, Address top);
-    Geometry allocateLate(Address top);
+    /// A platform's own size, which applies unless the command line chose one. `who` and `rule` make a
+    /// sentence.
+    void resize(Bytes wanted, std::string_view who, std::string_view rule);
+    /// At the top of `room`. No slots if it does not fit.
+    Geometry allocateEarly(AddressRange room);
+    Geometry allocateLate(AddressRange room);
 
 private:
     void setAreas(std::uint64_t wanted);
     void defaultAreasToCpus();
     bool roundToAreas();
     [[nodiscard]] std::uint64_t areasThatFit(std::uint64_t slotCount) const;
+    /// Tries the size, and half of it in turn if the kernel does so. 0 if nothing fits.
+    std::uint64_t slotsThatFit(Bytes room);
     void log(const std::string& text);
 
-    const KernelProfile& kernel_;
+    const KernelBehaviour& kernel_;
     BootOutcome& outcome_;
     std::uint64_t slotCount_ = defaultPoolSlots;
+    bool sizeWasGiven_ = false;
     std::uint64_t areas_ = 0; ///< 0 until it is decided
 };
 

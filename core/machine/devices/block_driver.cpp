@@ -89,7 +89,7 @@ void BlockDriver::appendMappings(const Work& work, DeviceTask /*task*/, Address 
     if (work.mapsWhole) {
         mappings.push_back({.address = buffer + work.offset, .size = size, .direction = direction});
     } else {
-        appendPages(mappings, buffer + work.offset, size, direction, BufferRole::Payload);
+        appendPages(mappings, buffer + work.offset, size, direction, BufferRole::Payload, work.pageSize);
     }
 }
 

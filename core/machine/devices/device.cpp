@@ -20,7 +20,8 @@ DmaDevice platformDeviceFor(const DeviceKind& kind, const WorkloadContext& conte
             .logName = isOwn ? own->second.logName : given,
             .mask = {(kind.usesMount ? context.mount.dmaBits : context.spec.dmaBits)
                          .value_or(own->second.dmaBits)},
-            .path = DirectPath{context.boot.forceBounce, platform.encrypted}};
+            .path = DirectPath{context.boot.forceBounce || context.boot.bouncesPrivateMemory,
+                               platform.encrypted}};
 }
 
 /// Calls `use` with the driver, and with the plan's work in that driver's own type.

@@ -26,7 +26,7 @@ struct Routing {
 
 /// The kernel's path for a device without an IOMMU.
 struct DirectPath {
-    bool forced = false;
+    bool forced = false; ///< or, in an encrypted guest, all of its memory counts as out of reach
     bool encrypted = false;
 
     [[nodiscard]] Routing route(DmaMask mask, Address start, Bytes size) const;

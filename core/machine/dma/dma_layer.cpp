@@ -24,7 +24,8 @@ FailureCause causeOf(Refusal refusal) {
 } // namespace
 
 DmaLayer::DmaLayer(const BootOutcome& boot)
-    : pools_({boot.pool, boot.searchRule}, boot.growthRoom, boot.pageSize), canGrow_(boot.canGrow) {}
+    : pools_({boot.pool, boot.searchRule}, boot.growthRoom, boot.pageSize), canGrow_(boot.canGrow),
+      copiesInEveryDirection_(boot.copiesInEveryDirection) {}
 
 void DmaLayer::map(Mapping& mapping, const DmaDevice& device, CpuId cpu) {
     searched_ = false;
@@ -42,18 +43,20 @@ void DmaLayer::bounce(Mapping& mapping, const DmaDevice& device, CpuId cpu) {
         return failMapping(mapping, FailureCause::NoPool);
     }
     searched_ = true;
+    const Bytes copied =
+        copiesInEveryDirection_ || mapping.direction != Direction::FromDevice ? mapping.size : 0_B;
     const auto result = pools_.allocate(needOf(mapping, device), cpu);
     if (const Refusal* refusal = std::get_if<Refusal>(&result)) {
         if (!canGrow_ || *refusal == Refusal::TooLarge) {
             return failMapping(mapping, causeOf(*refusal));
         }
         mapping.route = Route::OneOffPool;
-        mapping.copiedIn = mapping.size;
+        mapping.copiedIn = copied;
         return;
     }
     const auto& [pool, grant] = std::get<PoolGrant>(result);
     // The kernel has already copied by the time it checks the slot's address.
-    mapping.copiedIn = mapping.size;
+    mapping.copiedIn = copied;
     if (const Address slot = pools_.addressOf(pool, grant.dataSlot());
         !device.mask.reaches(slot, mapping.size)) {
         unreachable_ = slot;

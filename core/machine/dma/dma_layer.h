@@ -10,8 +10,8 @@ class DmaLayer {
 public:
     explicit DmaLayer(const BootOutcome& boot);
 
-    /// Sets the mapping's route, and its run or its failure. Copies in for every direction: a device
-    /// may write less than the buffer holds, and unmapping copies all of it back.
+    /// Sets the mapping's route, and its run or its failure. All but old kernels copy in for every direction:
+    /// a device may write less than the buffer holds, and unmapping copies all of it back.
     void map(Mapping& mapping, const DmaDevice& device, CpuId cpu);
     /// Frees the slots. Unless the driver skips it, syncForCpu comes first.
     void unmap(const Mapping& mapping);
@@ -44,6 +44,7 @@ private:
 
     PoolList pools_;
     bool canGrow_;
+    bool copiesInEveryDirection_;
     bool searched_ = false;
     Address unreachable_; ///< of the last slot that a device could not reach
 };

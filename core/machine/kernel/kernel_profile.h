@@ -1,37 +1,47 @@
 #pragma once
 
-#include "core/machine/swiotlb/geometry.h"
+#include "core/machine/kernel/kernel_behaviour.h"
 
-#include <span>
+#include <optional>
 #include <string_view>
+#include <vector>
 
 namespace bouncescope {
 
-/// Everything that differs between the kernels. No other code asks for a version.
-struct KernelProfile {
-    std::string_view name;
-    std::string_view remark; ///< a few words for a menu
-    std::string_view commit; ///< one that behaves as this kernel, if the regression involves it
+/// What the model of a kernel rests on.
+enum class KernelStanding { Recorded, Read, Assumed };
 
-    bool hasInitFlags = true;
-    bool losesCommandLineForce = false;
-    bool hasAreas = false;
-    bool limitsAreasToPool = false;
-    bool canGrowPool = false;
-    SearchRule searchRule = SearchRule::Strided;
+/// "recorded", "read from source", "assumed"
+std::string_view nameOf(KernelStanding standing);
 
-    Bytes defaultMsize = 128_KiB;
-    bool sizesBuffersByMessage = false;
-    bool statsEntriesTwice = true;
-    bool transfersPageByPage = false;
-    bool checksCapabilityOnWrite = false;
-    bool mmapModeCachesData = false;
-    bool flushesOnClose = false;
-    bool readsBareCacheOptions = true;
+/// One behaviour of a kernel, in words.
+struct KernelTrait {
+    std::string_view key;
+    std::string_view text;
 };
 
-std::span<const KernelProfile> kernelProfiles();
-/// By name, or by seven or more digits of its commit. Throws InputError.
-const KernelProfile& findKernel(std::string_view name);
+/// One release: how it behaves, and how well that is known.
+struct KernelProfile : KernelBehaviour {
+    std::string name;      ///< as a scenario stores it: "6.1.0-28-amd64"
+    std::string shortName; ///< one that behaves alike: "6.1"
+    std::vector<KernelTrait> traits;
+
+    KernelStanding standing = KernelStanding::Assumed;
+    std::string evidence; ///< a sentence on the standing
+    std::string reading;  ///< a sentence on what a name without a point release means; else empty
+    /// Those of the two sentences that bear on a run's results.
+    std::vector<std::string> notes;
+};
+
+/// Takes a release as `uname -r` prints it, a tag such as "v6.18", or seven or more digits of one of the
+/// regression's commits. Throws InputError.
+KernelProfile resolveKernel(std::string_view release);
+/// For a release from a log or a trace, which may be missing or mangled.
+std::optional<KernelProfile> tryResolveKernel(std::string_view release);
+
+/// What `to` does that `from` does not, the most important first.
+std::vector<std::string> kernelDifferences(const KernelProfile& from, const KernelProfile& to);
+/// The last of the listed kernels that is older than this one.
+std::optional<KernelProfile> knownKernelBefore(const KernelProfile& kernel);
 
 } // namespace bouncescope

@@ -1,9 +1,8 @@
 #include "core/machine/platform/cost_model.h"
 
+#include "core/base/error.h"
 #include "core/base/parse.h"
-#include "core/base/resources.h"
-
-#include <toml++/toml.h>
+#include "core/machine/platform/platform.h"
 
 #include <algorithm>
 
@@ -52,48 +51,34 @@ constexpr std::array<CostDefinition, costCount> costTable{
                    "How far host times and delays stray either way"},
 };
 
-std::int64_t parseCost(std::string_view text, CostUnit unit) {
-    return unit == CostUnit::Time ? parseTime(text).count()
-                                  : static_cast<std::int64_t>(parseBytes(text).count());
-}
-
 } // namespace
 
 std::span<const CostDefinition> costDefinitions() {
     return costTable;
 }
 
-CostModel::CostModel(const std::string& platform, const std::map<std::string, std::int64_t>& overrides) {
-    static const auto byPlatform = [] {
-        std::map<std::string, CostModel> models;
-        for (const std::string& name : resourceNames("platforms")) {
-            CostModel model;
-            model.read("qemu");
-            model.read(name);
-            models.emplace(name, model);
-        }
-        return models;
-    }();
-    *this = byPlatform.at(platform);
+std::int64_t parseCost(const CostDefinition& definition, std::string_view text) {
+    const std::int64_t value = definition.unit == CostUnit::Time
+                                   ? parseTime(text).count()
+                                   : static_cast<std::int64_t>(parseBytes(text).count());
+    if (value < definition.minimum || value > definition.maximum) {
+        throw InputError("it is out of this cost's range; see 'list --settings'");
+    }
+    return value;
+}
+
+CostModel::CostModel(const std::string& platform, const std::map<std::string, std::int64_t>& overrides)
+    : CostModel(findPlatform(platform).costs) {
     for (const CostDefinition& definition : costTable) {
         if (const auto given = overrides.find(std::string(definition.name)); given != overrides.end()) {
-            values_.at(static_cast<std::size_t>(definition.cost)) = given->second;
-            bases_.at(static_cast<std::size_t>(definition.cost)) = Basis::Assumed;
+            set(definition.cost, given->second, Basis::Assumed);
         }
     }
 }
 
-void CostModel::read(const std::string& platform) {
-    const toml::table file = toml::parse(findResource("platforms/" + platform + ".toml").value());
-    for (const CostDefinition& definition : costTable) {
-        if (const auto entry = file["costs"][definition.name]) {
-            const auto index = static_cast<std::size_t>(definition.cost);
-            const auto* const basisName =
-                std::ranges::find(basisNames, entry["basis"].value<std::string_view>().value());
-            values_.at(index) = parseCost(entry["value"].value<std::string_view>().value(), definition.unit);
-            bases_.at(index) = static_cast<Basis>(basisName - basisNames.begin());
-        }
-    }
+void CostModel::set(Cost cost, std::int64_t value, Basis basis) {
+    values_.at(static_cast<std::size_t>(cost)) = value;
+    bases_.at(static_cast<std::size_t>(cost)) = basis;
 }
 
 Basis CostModel::basis() const {

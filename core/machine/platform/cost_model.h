@@ -48,9 +48,12 @@ struct CostDefinition {
 };
 
 std::span<const CostDefinition> costDefinitions();
+/// Throws InputError, also for a value out of the cost's range.
+std::int64_t parseCost(const CostDefinition& definition, std::string_view text);
 
 class CostModel {
 public:
+    CostModel() = default;
     /// A platform's constants. An override, keyed by name, counts as assumed.
     CostModel(const std::string& platform, const std::map<std::string, std::int64_t>& overrides);
 
@@ -68,10 +71,9 @@ public:
     /// Fitted if any constant is, since a fit absorbs the assumed ones around it; else the weakest.
     [[nodiscard]] Basis basis() const;
 
-private:
-    CostModel() = default;
-    void read(const std::string& platform);
+    void set(Cost cost, std::int64_t value, Basis basis);
 
+private:
     std::array<std::int64_t, costCount> values_{};
     std::array<Basis, costCount> bases_{};
 };

@@ -1,64 +1,108 @@
 #include "core/machine/platform/platform.h"
 
 #include "core/base/error.h"
-#include "core/base/parse.h"
 #include "core/base/resources.h"
 #include "core/base/text.h"
+#include "core/machine/platform/platform_file.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-#include <toml++/toml.h>
 
+#include <algorithm>
+#include <deque>
+#include <mutex>
 #include <vector>
 
 namespace bouncescope {
 namespace {
 
-Platform loadPlatform(const std::string& name) {
-    const toml::table file = toml::parse(findResource("platforms/" + name + ".toml").value());
-    const auto facts = file["platform"];
-    const auto text = [&](const char* key) { return facts[key].value<std::string>().value(); };
-    const auto flag = [&](const char* key) { return facts[key].value<bool>().value(); };
-    std::map<std::string, PlatformDevice, std::less<>> devices;
-    for (const auto& [driver, node] : *file["devices"].as_table()) {
-        const toml::table& device = *node.as_table();
-        devices.emplace(driver.str(), PlatformDevice{device["name"].value<std::string>().value(),
-                                                     device["log_name"].value<std::string>().value(),
-                                                     device["dma_bits"].value<unsigned>().value()});
+Platform builtInPlatform(const std::string& name) {
+    const std::string path = "platforms/" + name + ".toml";
+    const auto text = findResource(path);
+    if (!text) {
+        throw InputError("unknown platform " + inQuotes(name));
     }
-    return {.name = name,
-            .title = text("title"),
-            .splitFrom = parseBytes(text("split_from")),
-            .lowMemory = parseBytes(text("low_memory")),
-            .encrypted = flag("encrypted"),
-            .hasApertures = flag("apertures"),
-            .virtioUsesDma = flag("virtio_uses_dma"),
-            .pageSizedIounit = flag("page_sized_iounit"),
-            .devices = std::move(devices)};
+    return readPlatformFile(name, *text, path, builtInPlatform);
+}
+
+std::vector<Platform> builtInPlatforms() {
+    std::vector<Platform> all;
+    for (const std::string& name : resourceNames("platforms")) {
+        all.push_back(builtInPlatform(name));
+    }
+    return all;
+}
+
+/// An addition makes a new list and keeps the old one, which another thread may be reading.
+struct PlatformHistory {
+    std::mutex mutex;
+    std::deque<std::vector<Platform>> lists{builtInPlatforms()};
+};
+
+PlatformHistory& platformHistory() {
+    static PlatformHistory history;
+    return history;
+}
+
+template <typename Test>
+const Platform* platformWithSign(std::vector<std::string> PlatformSigns::* signs, const Test& shows) {
+    for (const Platform& platform : platforms()) {
+        if (std::ranges::any_of(platform.signs.*signs, shows)) {
+            return &platform;
+        }
+    }
+    return nullptr;
 }
 
 } // namespace
 
 std::span<const Platform> platforms() {
-    static const std::vector<Platform> all = [] {
-        std::vector<Platform> loaded;
-        for (const std::string& name : resourceNames("platforms")) {
-            loaded.push_back(loadPlatform(name));
-        }
-        return loaded;
-    }();
-    return all;
+    PlatformHistory& history = platformHistory();
+    const std::scoped_lock lock(history.mutex);
+    return history.lists.back();
 }
 
 const Platform& findPlatform(std::string_view name) {
     const std::string wanted = lowered(trimmed(name));
+    std::vector<std::string_view> names;
     for (const Platform& platform : platforms()) {
         if (platform.name == wanted) {
             return platform;
         }
+        names.emplace_back(platform.name);
     }
-    throw InputError(fmt::format("unknown platform {}; choose {}", inQuotes(name),
-                                 fmt::join(resourceNames("platforms"), ", ")));
+    throw InputError(fmt::format("unknown platform {}; choose {}", inQuotes(name), fmt::join(names, ", ")));
+}
+
+void addPlatform(const std::string& name, std::string_view text, const std::string& fileName) {
+    Platform platform = readPlatformFile(lowered(name), text, fileName,
+                                         [](const std::string& base) { return findPlatform(base); });
+    PlatformHistory& history = platformHistory();
+    const std::scoped_lock lock(history.mutex);
+    std::vector<Platform> list = history.lists.back();
+    const auto place = std::ranges::lower_bound(list, platform.name, {}, &Platform::name);
+    if (place != list.end() && place->name == platform.name) {
+        throw InputError(fileName, 0, "there is already a platform " + inQuotes(name));
+    }
+    list.insert(place, std::move(platform));
+    history.lists.push_back(std::move(list));
+}
+
+const Platform* platformWithRelease(std::string_view release) {
+    const std::string text = lowered(release);
+    return platformWithSign(&PlatformSigns::release, [&text](const std::string& part) {
+        return text.find(part) != std::string::npos;
+    });
+}
+
+const Platform* platformWithCpuFlags(std::string_view cpuinfo) {
+    std::string text = lowered(cpuinfo) + ' ';
+    std::ranges::replace(text, '\n', ' ');
+    return platformWithSign(&PlatformSigns::cpuFlags, [&text](const std::string& flags) {
+        return std::ranges::all_of(split(flags, ' '), [&text](std::string_view flag) {
+            return text.find(fmt::format(" {} ", flag)) != std::string::npos;
+        });
+    });
 }
 
 } // namespace bouncescope

@@ -43,9 +43,26 @@ struct AreaState {
 };
 
 /// How a kernel walks an area in search of free slots.
-enum class SearchRule {
-    Strided, ///< up to 6.1: alignment follows from the stride
-    Aligned, ///< 6.12: every candidate's address is checked, and runs may start with padding
+enum class SearchWalk {
+    Strided, ///< from a multiple of the stride, so that alignment follows from the stride
+    Matched, ///< from the cursor; a large request takes a slot that lies in its page as the buffer does
+    Aligned, ///< from the cursor; every candidate's address is checked
 };
+
+/// One kernel's search on one machine. The defaults are the newest kernel's.
+struct SearchRule {
+    SearchWalk walk = SearchWalk::Aligned;
+    bool keepsOffset = true;       ///< it heeds min_align_mask
+    bool padsRuns = true;          ///< a run may start with slots that hold no data
+    bool reportsPaddedSize = true; ///< in the "buffer is full" message
+    bool poolByPool = false;       ///< it tries every area of one pool before the next pool
+    Bytes pageSize = 4_KiB;
+
+    bool operator==(const SearchRule&) const = default;
+};
+
+inline constexpr SearchRule alignedSearch;
+inline constexpr SearchRule stridedSearch{
+    .walk = SearchWalk::Strided, .padsRuns = false, .reportsPaddedSize = false};
 
 } // namespace bouncescope

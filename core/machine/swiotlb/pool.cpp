@@ -38,7 +38,7 @@ AreaSearch Pool::takeFrom(std::uint32_t areaIndex, const SearchPlan& plan) {
         return search;
     }
     const auto wrap = [size](std::uint32_t index) { return index >= size ? 0 : index; };
-    const bool strided = rule_ == SearchRule::Strided;
+    const bool strided = rule_.walk == SearchWalk::Strided;
     const std::uint32_t start =
         strided ? wrap((area.cursor + plan.stride - 1) & ~(plan.stride - 1)) : area.cursor;
     // A strided kernel stops only back at its start, and spins if it steps over it. Two laps try

@@ -49,6 +49,7 @@ public:
     /// False if even an empty pool has no place for it.
     [[nodiscard]] bool couldHold(const SearchPlan& plan) const;
 
+    [[nodiscard]] const SearchRule& rule() const { return rule_; }
     [[nodiscard]] const Geometry& geometry() const { return geometry_; }
     [[nodiscard]] std::span<const AreaState> areas() const { return areas_; }
     [[nodiscard]] std::uint32_t areaOf(SlotIndex slot) const { return slot / areas_.front().extent.length; }

@@ -20,8 +20,13 @@ std::variant<PoolGrant, Refusal> PoolList::allocate(const Need& need, CpuId cpu)
     const Pool& first = at(0);
     const SearchPlan plan = first.planFor(need);
     visits_.clear();
-    for (std::uint32_t tried = 0; tried < first.geometry().areas && plan.length <= segmentSlots; ++tried) {
-        for (std::size_t index = entries_.size(); index-- > 0;) {
+    const std::size_t areas = plan.length <= segmentSlots ? first.geometry().areas : 0;
+    const std::size_t pools = entries_.size();
+    const bool poolByPool = first.rule().poolByPool;
+    for (std::size_t outer = 0; outer < (poolByPool ? pools : areas); ++outer) {
+        for (std::size_t inner = 0; inner < (poolByPool ? areas : pools); ++inner) {
+            const std::size_t index = pools - 1 - (poolByPool ? outer : inner);
+            const auto tried = static_cast<std::uint32_t>(poolByPool ? inner : outer);
             auto& [pool, firstSlot, firstArea] = entries_[index];
             if (tried >= pool.geometry().areas) {
                 continue;

@@ -29,7 +29,7 @@ struct SearchPlan {
     }
 };
 
-SearchPlan planSearch(const Need& need, SearchRule rule);
+SearchPlan planSearch(Need need, const SearchRule& rule);
 
 /// The largest mapping that a well-behaved driver with this mask asks for.
 constexpr Bytes largestMappingFor(std::uint32_t minAlignMask) {

@@ -79,9 +79,13 @@ OrderedJson phasesJson(const PhaseTimes& times) {
 } // namespace
 
 nlohmann::ordered_json toJson(const BootOutcome& boot) {
-    return {{"pool", boot.hasPool()},   {"slots", boot.pool.slotCount},
-            {"areas", boot.pool.areas}, {"force_bounce", boot.forceBounce},
-            {"reasons", boot.reasons},  {"warnings", boot.warnings},
+    const Geometry& pool = boot.madePool();
+    return {{"pool", pool.slotCount > 0},
+            {"slots", pool.slotCount},
+            {"areas", pool.areas},
+            {"force_bounce", boot.forceBounce},
+            {"reasons", boot.reasons},
+            {"warnings", boot.warnings},
             {"log", boot.log}};
 }
 

@@ -3,6 +3,7 @@
 #include "core/base/format.h"
 #include "core/base/text.h"
 #include "core/machine/boot/command_line.h"
+#include "core/machine/kernel/kernel_profile.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -16,7 +17,8 @@ nlohmann::ordered_json jsonOrNull(const std::optional<Value>& value) {
 }
 
 std::string advisedOption(const Sizing& sizing) {
-    return swiotlbOptionText(swiotlbChoiceOf(sizing.advisedCmdline));
+    return swiotlbOptionText(
+        swiotlbChoiceOf(sizing.advisedCmdline, syntaxOf(resolveKernel(sizing.settings.machine.kernel))));
 }
 
 double shareOfMemory(const Sizing& sizing, const Geometry& pool) {

@@ -8,7 +8,7 @@
 namespace bouncescope {
 
 std::vector<WorkloadPlan> planWorkloads(const Scenario& settings, const BootOutcome& boot) {
-    const KernelProfile& kernel = findKernel(settings.machine.kernel);
+    const KernelProfile kernel = resolveKernel(settings.machine.kernel);
     const Platform& platform = findPlatform(settings.machine.platform);
     std::vector<WorkloadPlan> plans;
     plans.reserve(settings.workloads.size());

@@ -1,5 +1,7 @@
 #include "core/machine/boot/command_line.h"
 #include "core/machine/devices/ninep/mount_options.h"
+#include "core/machine/kernel/kernel_catalog.h"
+#include "core/machine/kernel/kernel_profile.h"
 #include "core/machine/platform/cost_model.h"
 #include "core/machine/platform/platform.h"
 #include "core/run/scenario/workload_settings.h"
@@ -30,15 +32,18 @@ Rows generalRows() {
 
 Setting kernelRow() {
     std::vector<std::string> names;
-    for (const KernelProfile& kernel : kernelProfiles()) {
-        names.emplace_back(kernel.name);
+    for (const KnownKernel& kernel : kernelCatalog().kernels) {
+        if (kernel.isInAll) {
+            names.push_back(kernel.name);
+        }
     }
     return SettingBuilder("machine.kernel", "kernel",
-                          "The kernel's version, or one of the regression's three commits")
+                          "Any release as uname -r prints it, or one of the regression's three commits; "
+                          "see 'list --kernels'")
         .oneOf(names)
         .custom([](const Setting&, const Scenario& scenario, std::size_t) { return scenario.machine.kernel; },
                 [](const Setting&, Scenario& scenario, std::size_t, std::string_view text) {
-                    scenario.machine.kernel = findKernel(text).name;
+                    scenario.machine.kernel = resolveKernel(text).name;
                 });
 }
 
@@ -62,12 +67,12 @@ template <typename Read, typename Write>
 Setting swiotlbPart(SettingBuilder builder, Read read, Write write) {
     return builder.rewritesAnother().custom(
         [read](const Setting& row, const Scenario& scenario, std::size_t) {
-            return read(row, swiotlbChoiceOf(scenario.machine.cmdline));
+            return read(row, swiotlbChoiceOf(scenario.machine));
         },
         [write](const Setting& row, Scenario& scenario, std::size_t, std::string_view text) {
-            SwiotlbChoice choice = swiotlbChoiceOf(scenario.machine.cmdline);
+            SwiotlbChoice choice = swiotlbChoiceOf(scenario.machine);
             write(row, choice, text);
-            const bool hasAreas = findKernel(scenario.machine.kernel).hasAreas;
+            const bool hasAreas = resolveKernel(scenario.machine.kernel).hasAreas;
             findSetting("machine.cmdline")
                 .write(scenario, 0, withSwiotlb(scenario.machine.cmdline, choice, hasAreas));
         });
@@ -102,7 +107,9 @@ Rows machineRows() {
             }),
         swiotlbPart(
             SettingBuilder("machine.areas", "areas",
-                           "Parts of the pool with a lock each (6.1 and later), written to the command line")
+                           "Parts of the pool with a lock each (" +
+                               firstReleaseWith(&KernelBehaviour::hasAreas) +
+                               " and later), written to the command line")
                 .takes(SettingType::Count, 1, 8192)
                 .orAuto(),
             [](const Setting& row, const SwiotlbChoice& choice) { return spellNumber(row, choice.areas); },
@@ -122,7 +129,8 @@ Rows machineRows() {
                 choice.mode = static_cast<ForceMode>(parseChoice(row, text));
             }),
         SettingBuilder("machine.dynamic", "dynamic pool",
-                       "CONFIG_SWIOTLB_DYNAMIC (6.12): the pool grows when a search fails")
+                       "CONFIG_SWIOTLB_DYNAMIC (" + firstReleaseWith(&KernelBehaviour::canGrowPool) +
+                           " and later): the pool grows when a search fails")
             .takes(SettingType::Boolean)
             .field<&Scenario::machine, &MachineConfig::dynamic>(),
     };
@@ -139,7 +147,8 @@ Rows initRows() {
         flag("init.force", "SWIOTLB_FORCE", "Bounce every mapping, if there is a pool")
             .applies(Applies::NextRequest)
             .field<&Scenario::init, &InitOverrides::force>(),
-        flag("init.any", "SWIOTLB_ANY", "Let the pool lie above 4 GiB")
+        flag("init.any", "SWIOTLB_ANY",
+             "Let the pool lie above the platform's low limit, which is 4 GiB on x86")
             .field<&Scenario::init, &InitOverrides::any>(),
         flag("init.verbose", "SWIOTLB_VERBOSE", "Log the pool's range when it is made")
             .field<&Scenario::init, &InitOverrides::verbose>(),
@@ -160,7 +169,7 @@ Rows initRows() {
 }
 
 MountOptions mountOptionsOf(const Scenario& scenario) {
-    return parseMountOptions(scenario.mount.options, findKernel(scenario.machine.kernel));
+    return parseMountOptions(scenario.mount.options, resolveKernel(scenario.machine.kernel));
 }
 
 Rows mountRows() {
@@ -170,7 +179,7 @@ Rows mountRows() {
             .custom(
                 [](const Setting&, const Scenario& scenario, std::size_t) { return scenario.mount.options; },
                 [](const Setting& row, Scenario& scenario, std::size_t, std::string_view text) {
-                    parseMountOptions(text, findKernel(scenario.machine.kernel));
+                    parseMountOptions(text, resolveKernel(scenario.machine.kernel));
                     scenario.mount.options = parseText(row, text);
                 }),
         SettingBuilder("mount.msize", "msize",
@@ -184,7 +193,7 @@ Rows mountRows() {
                             scenario.mount.options, "msize", std::to_string(parseNumber(row, text).value()));
                     }),
         SettingBuilder("mount.cache", "cache", "What the 9p client may cache, written to the mount options")
-            .oneOf({"none", "mmap", "loose"})
+            .oneOf({"none", "mmap", "loose", "readahead", "fscache"})
             .rewritesAnother()
             .custom([](const Setting&, const Scenario& scenario,
                        std::size_t) { return nameOf(mountOptionsOf(scenario).cache); },

@@ -1,6 +1,7 @@
 #include "core/run/scenario/verdict.h"
 
 #include "core/base/format.h"
+#include "core/machine/kernel/kernel_catalog.h"
 #include "core/machine/kernel/kernel_profile.h"
 #include "core/machine/platform/platform.h"
 #include "core/run/scenario/devices.h"
@@ -51,9 +52,13 @@ DeviceVerdict verdictOf(const WorkloadPlan& workload, const BootOutcome& boot) {
 std::string costSentence(bool bounces, const Platform& platform) {
     if (platform.hasApertures) {
         return bounces
-                   ? "Bouncing normally costs time. WSL2 is the exception: its host keeps the pool mapped "
-                     "(inferred)."
-                   : "Direct is normally faster, but WSL2's host must map each page for each use (inferred).";
+                   ? fmt::format(
+                         "Bouncing normally costs time. {} is the exception: its host keeps the pool mapped "
+                         "(inferred).",
+                         platform.title)
+                   : fmt::format("Direct is normally faster, but {}'s host must map each page for each use "
+                                 "(inferred).",
+                                 platform.title);
     }
     return bounces ? "Every bounced byte costs a copy by the CPU."
                    : "No copies: the fast path on this platform.";
@@ -70,18 +75,19 @@ Verdict machineVerdict(const Scenario& settings, const BootOutcome& boot,
         bouncing += routingOfBuffers(workload.device, boot).route == Route::Bounced ? 1 : 0;
     }
     const std::string cost = costSentence(bouncing > 0, findPlatform(settings.machine.platform));
+    const bool bouncesAll = boot.forceBounce || boot.bouncesPrivateMemory;
     const std::string bypass =
         "virtio bypasses the DMA layer, since the device does not offer ACCESS_PLATFORM.";
     if (bouncing == 0) {
-        return {VerdictKind::Direct, "Direct", pool, boot.forceBounce ? bypass : boot.forceReason, cost};
+        return {VerdictKind::Direct, "Direct", pool, bouncesAll ? bypass : boot.forceReason, cost};
     }
     if (bouncing < settings.workloads.size()) {
         return {VerdictKind::Partly, "Partly bouncing", pool,
-                boot.forceBounce ? bypass : "Only the devices that cannot reach their buffers bounce.", cost};
+                bouncesAll ? bypass : "Only the devices that cannot reach their buffers bounce.", cost};
     }
     return {VerdictKind::Bouncing, "Bouncing", pool,
-            boot.forceBounce ? boot.forceReason
-                             : "The device cannot reach its buffers, so they bounce through low memory.",
+            bouncesAll ? boot.forceReason
+                       : "The device cannot reach its buffers, so they bounce through low memory.",
             cost};
 }
 
@@ -100,7 +106,7 @@ Verdict verdictOf(const Scenario& settings, const BootOutcome& boot) {
 }
 
 std::string whyNoEffect(const Scenario& settings, const BootOutcome& boot, std::string_view key) {
-    const KernelProfile& kernel = findKernel(settings.machine.kernel);
+    const KernelProfile kernel = resolveKernel(settings.machine.kernel);
     const InitFlags& flags = boot.flags;
     const bool idlePool =
         !boot.hasPool() && (key == "machine.pool" || key == "machine.areas" || key == "machine.dynamic");
@@ -110,8 +116,11 @@ std::string whyNoEffect(const Scenario& settings, const BootOutcome& boot, std::
         {key == "init.any", flags.any.noEffect},
         {key == "init.verbose", flags.verbose.noEffect},
         {key == "init.late", flags.late.noEffect},
-        {key == "machine.areas" && !kernel.hasAreas, "Areas came with 6.1; this kernel has one lock."},
-        {key == "machine.dynamic" && !kernel.canGrowPool, "Of these kernels, only 6.12 can grow its pool."},
+        {key == "machine.areas" && !kernel.hasAreas,
+         fmt::format("Areas came with {}; this kernel has one lock.",
+                     firstReleaseWith(&KernelBehaviour::hasAreas))},
+        {key == "machine.dynamic" && !kernel.canGrowPool,
+         fmt::format("Pools can grow only from {} on.", firstReleaseWith(&KernelBehaviour::canGrowPool))},
         {idlePool, "There is no pool."},
         {key.starts_with("mount.") && std::ranges::none_of(settings.workloads, usesMount),
          "No workload uses the 9p mount."},

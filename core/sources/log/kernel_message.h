@@ -30,8 +30,9 @@ struct KernelMessage {
         PoolCut,     ///< late init got only `poolSlots`
         PoolMissing,
         PoolReleased,
-        Encrypted,
-        Suppressed, ///< `count` failures that the rate limit hid
+        PlatformSign, ///< `text` is the platform's name
+        Encrypted,    ///< the same, for an encrypted one
+        Suppressed,   ///< `count` failures that the rate limit hid
         SuppressedEchoes,
         // Failures. Any of them may lack a figure.
         Full,           ///< `size`, `poolSlots`, `usedSlots`

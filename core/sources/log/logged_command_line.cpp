@@ -33,7 +33,7 @@ std::string lastWordOf(const std::string& line) {
 }
 
 bool isSoundOption(const std::string& word) {
-    return word.starts_with(optionStart) && commandLineWarnings(word, true).empty();
+    return word.starts_with(optionStart) && commandLineWarnings(word, {.matchesModeAsPrefix = true}).empty();
 }
 
 /// A terminal breaks a line in the middle of a word.

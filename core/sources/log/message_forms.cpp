@@ -1,5 +1,6 @@
 #include "core/sources/log/message_forms.h"
 
+#include "core/machine/platform/platform.h"
 #include "core/machine/swiotlb/geometry.h"
 #include "core/sources/log/logged_command_line.h"
 #include "core/sources/log/text_pattern.h"
@@ -19,6 +20,7 @@ struct MessageForm {
     std::string_view pattern;
     Kind kind;
     std::array<Field, 4> fields{};
+    std::string_view platform; ///< of which this is a sign
 };
 
 /// Every spelling since 2.6. Where two start alike, the longer comes first.
@@ -65,10 +67,6 @@ const std::vector<MessageForm>& messageForms() {
         {"software io tlb: swiotlb_init_remap: failed to allocate", Kind::PoolMissing},
         {"software io tlb: tearing down default memory pool", Kind::PoolReleased},
         {"using software bounce buffering for io", Kind::PoolInUse},
-        {"active and system is using dma bounce buffers", Kind::Encrypted},
-        {"memory encryption features active: amd sev", Kind::Encrypted},
-        {"memory encryption features active: sev", Kind::Encrypted},
-        {"memory encryption features active: intel tdx", Kind::Encrypted},
         {"linux version #.#", Kind::Version},
         {"kernel command line:", Kind::CommandLine},
         {"command line:", Kind::EarlyCommandLine},
@@ -84,6 +82,12 @@ const std::vector<MessageForm>& formsStartingWith(char letter) {
         std::array<std::vector<MessageForm>, 256> table;
         for (const MessageForm& form : messageForms()) {
             table.at(static_cast<unsigned char>(form.pattern.front())).push_back(form);
+        }
+        for (const Platform& platform : platforms()) {
+            const Kind kind = platform.encrypted ? Kind::Encrypted : Kind::PlatformSign;
+            for (const std::string& sign : platform.signs.log) {
+                table.at(static_cast<unsigned char>(sign.front())).push_back({sign, kind, {}, platform.name});
+            }
         }
         return table;
     }();
@@ -274,6 +278,7 @@ std::optional<FoundMessage> findMessageAt(const MessageSite& site) {
         if (const auto match = matchPattern(site.text, site.at, form.pattern)) {
             FoundMessage found{.begin = site.at, .end = match->end};
             found.message.kind = form.kind;
+            found.message.text = form.platform;
             for (std::size_t index = 0; index < form.fields.size(); ++index) {
                 store(found.message, form.fields[index], match->numbers[index]);
             }

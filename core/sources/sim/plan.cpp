@@ -38,6 +38,9 @@ void addStage(Plan& plan) {
     const Epoch& epoch = plan.epochs.back();
     Stage stage{.costs = {epoch.settings.machine.platform, epoch.settings.costs},
                 .workloads = planWorkloads(epoch.settings, epoch.boot)};
+    for (const std::string& note : epoch.boot.notes) {
+        placeIn(plan.notes, note);
+    }
     for (const WorkloadPlan& workload : stage.workloads) {
         stage.deviceOfWorkload.push_back(
             static_cast<DeviceId>(placeIn(plan.deviceNames, workload.device.name)));

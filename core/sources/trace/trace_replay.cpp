@@ -159,6 +159,7 @@ std::vector<std::string> whatIfNotes(const Trace& trace, const Scenario& chosen,
     std::erase(notes, "");
     std::ranges::copy(result.boot.warnings, std::back_inserter(notes));
     std::ranges::copy(gapNotes(trace), std::back_inserter(notes));
+    std::ranges::copy(result.boot.notes, std::back_inserter(notes));
     return notes;
 }
 
@@ -166,7 +167,7 @@ std::vector<std::string> whatIfNotes(const Trace& trace, const Scenario& chosen,
 std::uint64_t slotsMatchedAtStart(const Trace& trace, BootOutcome boot, const AlignMasks& masks) {
     constexpr std::size_t enoughSteps = 16'384;
     std::uint64_t most = 0;
-    for (const SearchRule rule : {SearchRule::Strided, SearchRule::Aligned}) {
+    for (const SearchRule& rule : {stridedSearch, alignedSearch}) {
         std::uint64_t matched = 0;
         const auto count = [&](const PoolStep& step, const auto& placement) {
             matched += placement && placement->grant.run == trace.mappings[step.mapping].run ? 1 : 0;

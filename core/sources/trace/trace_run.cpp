@@ -45,15 +45,14 @@ std::map<TraceIndex, MappingFailure> failuresIn(const Trace& trace, SlotCount po
             // An offset that the device keeps can push a run over its segment's end.
             const Bytes span =
                 mapping.need.size + Bytes{mapping.need.original.value & mapping.need.minAlignMask};
-            MappingFailure failure{.time = step.time,
-                                   .size = mapping.need.size,
-                                   .neededSlots = static_cast<SlotCount>(
-                                       span > largestMapping
-                                           ? slotsFor(span)
-                                           : planSearch(mapping.need, SearchRule::Aligned).length),
-                                   .usedSlots = std::min(used, poolSlots),
-                                   .poolSlots = poolSlots,
-                                   .largestFreeRun = taken.largestFreeRun(poolSlots)};
+            MappingFailure failure{
+                .time = step.time,
+                .size = mapping.need.size,
+                .neededSlots = static_cast<SlotCount>(
+                    span > largestMapping ? slotsFor(span) : planSearch(mapping.need, alignedSearch).length),
+                .usedSlots = std::min(used, poolSlots),
+                .poolSlots = poolSlots,
+                .largestFreeRun = taken.largestFreeRun(poolSlots)};
             failure.cause = inferredCause(failure);
             failures.emplace(step.mapping, failure);
         }

@@ -9,24 +9,9 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <charconv>
 
 namespace bouncescope {
 namespace {
-
-/// The modelled kernel nearest to a release such as "6.8.0-45-generic".
-std::optional<std::string> modelledKernelFor(const std::string& release) {
-    std::pair version{0, 0};
-    const char* end = release.data() + release.size();
-    const char* point = std::from_chars(release.data(), end, version.first).ptr;
-    if (point == end || *point != '.' || std::from_chars(point + 1, end, version.second).ec != std::errc{}) {
-        return std::nullopt;
-    }
-    if (version < std::pair{6, 0}) {
-        return version < std::pair{5, 19} ? "5.18" : "5.19";
-    }
-    return version < std::pair{6, 6} ? "6.1" : "6.12";
-}
 
 Bytes memoryHolding(const Trace& trace) {
     Bytes top = 2_GiB;
@@ -49,16 +34,16 @@ bool differBeyondSwiotlb(const std::string& one, const std::string& other) {
 TracedMachine machineOf(const Trace& trace) {
     const RecordedMachine& recorded = trace.machine;
     const bool forced = hasForcedBounces(trace);
-    const auto kernel = modelledKernelFor(recorded.release);
+    const auto kernel = tryResolveKernel(recorded.release);
     TracedMachine result;
     MachineConfig& machine = result.settings.machine;
-    machine.kernel = kernel.value_or(machine.kernel);
+    machine.kernel = kernel ? kernel->shortName : machine.kernel;
     machine.cpus = std::max(recorded.cpus.value_or(1), trace.cpusSeen);
     // MemTotal leaves out what the kernel has reserved.
     machine.memory =
         recorded.memory ? Bytes{roundUp(recorded.memory->count(), (256_MiB).count())} : memoryHolding(trace);
     machine.cmdline = recorded.cmdline.value_or(forced ? "swiotlb=force" : "");
-    SwiotlbChoice choice = swiotlbChoiceOf(machine.cmdline);
+    SwiotlbChoice choice = swiotlbChoiceOf(machine);
     if (choice.mode != ForceMode::Force) {
         // Something gave this machine a pool, and something other than the command line may force it.
         result.settings.init.addressingLimit = true;
@@ -84,17 +69,24 @@ TracedMachine machineOf(const Trace& trace) {
 }
 
 Scenario keepingRecordedForce(const Trace& trace, Scenario chosen) {
-    if (!chosen.init.force && swiotlbChoiceOf(chosen.machine.cmdline).mode == ForceMode::Default &&
+    if (!chosen.init.force && swiotlbChoiceOf(chosen.machine).mode == ForceMode::Default &&
         hasForcedBounces(trace) &&
         differBeyondSwiotlb(chosen.machine.cmdline, machineOf(trace).settings.machine.cmdline)) {
         chosen.init.force = true;
         chosen.init.addressingLimit = chosen.init.addressingLimit.value_or(true);
     }
+    // A kernel without SWIOTLB_FORCE can only be forced from the command line.
+    if (SwiotlbChoice choice = swiotlbChoiceOf(chosen.machine);
+        chosen.init.force == true && choice.mode == ForceMode::Default && hasForcedBounces(trace) &&
+        !resolveKernel(chosen.machine.kernel).hasForceFlag) {
+        choice.mode = ForceMode::Force;
+        chosen.machine.cmdline = withSwiotlb(chosen.machine.cmdline, choice);
+    }
     return chosen;
 }
 
 std::string forcingSentence(const Trace& trace, const Scenario& chosen) {
-    if (keepingRecordedForce(trace, chosen).init != chosen.init) {
+    if (keepingRecordedForce(trace, chosen) != chosen) {
         return "The trace's bounces were forced, and this command line does not say so. They stay forced, as "
                "in "
                "an encrypted guest; --set init.force=false ends that.";
@@ -108,13 +100,13 @@ std::string forcingSentence(const Trace& trace, const Scenario& chosen) {
 BootOutcome recordedBoot(const Trace& trace, const Scenario& chosen) {
     Scenario settings = machineOf(trace).settings;
     MachineConfig& machine = settings.machine;
-    if (!modelledKernelFor(trace.machine.release)) {
+    if (!tryResolveKernel(trace.machine.release)) {
         machine.kernel = chosen.machine.kernel;
     }
     if (!trace.machine.cmdline) {
-        SwiotlbChoice choice = swiotlbChoiceOf(machine.cmdline);
-        choice.areas = swiotlbChoiceOf(chosen.machine.cmdline).areas;
-        machine.cmdline = withSwiotlb(machine.cmdline, choice, findKernel(machine.kernel).hasAreas);
+        SwiotlbChoice choice = swiotlbChoiceOf(machine);
+        choice.areas = swiotlbChoiceOf(chosen.machine).areas;
+        machine.cmdline = withSwiotlb(machine.cmdline, choice, resolveKernel(machine.kernel).hasAreas);
     }
     BootOutcome outcome = boot(machine, settings.init);
     // The events show this, even if the kernel is one that would lose the option.

@@ -50,7 +50,7 @@ private slots:
                                 {"compare", "wsl2-ls", "--vs", "nothing"},
                                 {"compare", "wsl2-ls", "qemu-read", "-o", "a.doc"},
                                 {"sweep", "wsl2-ls"},
-                                {"sweep", "wsl2-ls", "--over", "machine.kernel=5.18,4.4"},
+                                {"sweep", "wsl2-ls", "--over", "machine.kernel=5.18,four"},
                                 {"sweep", "wsl2-ls", "--matrix", "--figure", "joy"}}) {
             QVERIFY2(test::runProgram(arguments).status == 2, qPrintable(arguments.join(' ')));
         }

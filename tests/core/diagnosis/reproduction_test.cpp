@@ -86,7 +86,7 @@ private slots:
                   "drvfs /mnt/c 9p rw,msize=262144,trans=virtio 0 0\n");
         const Scenario scenario = scenarioOfMachine(root);
         QCOMPARE(scenario.machine,
-                 (MachineConfig{"5.18", "wsl2", 2, 16_GiB, "initrd=\\initrd.img swiotlb=force"}));
+                 (MachineConfig{"5.15", "wsl2", 2, 16_GiB, "initrd=\\initrd.img swiotlb=force"}));
         QCOMPARE(scenario.mount.options, "rw,msize=262144,trans=virtio");
         QCOMPARE(parseScenario(toToml(scenario), "scenario"), scenario);
     }

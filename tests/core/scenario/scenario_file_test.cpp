@@ -33,6 +33,10 @@ private slots:
         }
     }
 
+    void aReleaseWithoutQuotesKeepsItsDigits() {
+        QCOMPARE(parseScenario("[machine]\nkernel = 6.10", "f.toml").machine.kernel, "6.10");
+    }
+
     void anErrorNamesFileLineAndCause_data() {
         QTest::addColumn<QString>("toml");
         QTest::addColumn<QString>("message");
@@ -42,8 +46,8 @@ private slots:
         QTest::newRow("wrong table") << "cpus = 2"
                                      << R"(f.toml:1: unknown key "cpus"; did you mean "machine.cpus")";
         QTest::newRow("newer format") << "\nformat = 2\nnovelty = 1" << "f.toml:2: format 2 is newer";
-        QTest::newRow("6.10 is not 6.1")
-            << "[machine]\nkernel = 6.10" << R"(f.toml:2: machine.kernel: unknown kernel "6.10")";
+        QTest::newRow("no release") << "[machine]\nkernel = 6"
+                                    << R"(f.toml:2: machine.kernel: unknown kernel "6")";
         QTest::newRow("out of range")
             << "[machine]\ncpus = 0" << "f.toml:2: machine.cpus: 0 is outside 1 to 1024";
         QTest::newRow("syntax") << "[machine]\nmemory = 16 GiB" << "f.toml:2: not valid TOML";

@@ -39,8 +39,8 @@ private slots:
     void bootMatchesTheRealKernel() {
         QFETCH(test::TableRow, row);
         const BootOutcome outcome = bootOf(row);
-        QCOMPARE(outcome.pool.slotCount, parseCount(row["slots"]));
-        QCOMPARE(outcome.pool.areas, parseCount(row["areas"]));
+        QCOMPARE(outcome.madePool().slotCount, parseCount(row["slots"]));
+        QCOMPARE(outcome.madePool().areas, parseCount(row["areas"]));
         QCOMPARE(outcome.forceBounce, parseBoolean(row["force_bounce"]));
         QCOMPARE(withoutAddresses(fmt::format("{}", fmt::join(outcome.log, " | "))),
                  withoutAddresses(row["log"]));
@@ -58,7 +58,7 @@ private slots:
 
     void theOtherSearchRuleGivesOtherSlots() {
         InputFile file(test::fixturePath("ops/6.1-nvme.tsv.gz"), largestOpsFile);
-        QVERIFY(replayOps(file, Pool({1024, 1, {}}, SearchRule::Aligned), true).differences > 0);
+        QVERIFY(replayOps(file, Pool({1024, 1, {}}, alignedSearch), true).differences > 0);
     }
 
     void workloadsMakeTheRecordedTraffic_data() { addRows("workloads.tsv", {"kernel", "case"}); }
@@ -70,15 +70,34 @@ private slots:
             settings.push_back(fmt::format("workload.{}", setting));
         }
         const Totals totals = simulate(test::scenarioWith("", settings)).totals;
-        const std::map<std::string, std::uint64_t> simulated{{"requests", totals.requests},
-                                                             {"mappings", totals.mappings},
-                                                             {"bytes_copied_in", totals.copiedIn.count()},
-                                                             {"bytes_copied_out", totals.copiedOut.count()}};
-        for (const auto& [name, value] : simulated) {
-            const double error = static_cast<double>(value) / static_cast<double>(parseCount(row[name])) - 1;
-            QVERIFY2(std::abs(error) <= 0.03,
-                     fmt::format("{}: {} against {}", name, value, row[name]).c_str());
+        QCOMPARE(totals.requests, parseCount(row["requests"]));
+        QCOMPARE(totals.bouncedMappings, parseCount(row["mappings"]));
+        // A few names and replies have other lengths than the recorded ones.
+        for (const auto& [name, copied] : {std::pair{"bytes_copied_in", totals.copiedIn},
+                                           std::pair{"bytes_copied_out", totals.copiedOut}}) {
+            const std::uint64_t recorded = parseCount(row[name]);
+            const std::uint64_t error =
+                std::max(copied.count(), recorded) - std::min(copied.count(), recorded);
+            QVERIFY2(error * 1000 <= recorded,
+                     fmt::format("{}: {} against {}", name, copied.count(), recorded).c_str());
         }
+    }
+
+    // The recording is of 5.19.0 with the fix taken back.
+    void theRegressionSendsTheSameMessagesAndBouncesNone() {
+        InputFile file(test::fixturePath("traces/5.19-unfixed.txt.gz"), 16_MiB);
+        const QByteArray trace = QByteArray::fromStdString(file.readAll());
+        QCOMPARE(trace.count("swiotlb_bounced") + trace.count(" map: "), 0);
+        const auto listing = [](const std::string& kernel) {
+            return simulate(
+                test::scenarioWith("", {"machine.kernel=" + kernel, "machine.swiotlb=force",
+                                        "mount.options=mmap,msize=262144", "workload.entries=100"}));
+        };
+        const Run lost = listing("5.19-rc1");
+        QVERIFY(lost.epochs->front().boot.hasPool());
+        QCOMPARE(lost.totals.requests, static_cast<std::uint64_t>(trace.count("9p_client_req")));
+        QCOMPARE(lost.totals.bouncedMappings, 0U);
+        QCOMPARE(listing("5.19").totals.bouncedMappings, lost.totals.mappings);
     }
 };
 

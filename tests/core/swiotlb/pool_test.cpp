@@ -32,7 +32,7 @@ private slots:
             const Geometry geometry{segmentSlots * *rc::gen::element(1U, 2U, 3U, 8U),
                                     *rc::gen::element(1U, 2U, 8U),
                                     Address{pageSize.count() * *rc::gen::inRange(0U, 64U)}};
-            Pool pool(geometry, *rc::gen::element(SearchRule::Strided, SearchRule::Aligned));
+            Pool pool(geometry, *rc::gen::element(stridedSearch, alignedSearch));
             std::vector<SlotRun> held;
             std::set<SlotIndex> taken;
             for (int call = 0; call < 200; ++call) {
@@ -63,7 +63,7 @@ private slots:
 
     void aSearchEndsWhereTheKernelWouldSpin() {
         // Matching a 16 KiB offset steps over the first candidate on every lap.
-        Pool pool({128, 1, {}}, SearchRule::Strided);
+        Pool pool({128, 1, {}}, stridedSearch);
         const Need need{Address{0x2800}, 4_KiB, 0x3fff};
         while (pool.allocate(need, 0).index() == 0) {
         }
@@ -71,7 +71,7 @@ private slots:
     }
 
     void theThreeWaysToBeFullAreToldApart() {
-        Pool pool({256, 1, {}}, SearchRule::Aligned);
+        Pool pool({256, 1, {}}, alignedSearch);
         QCOMPARE(refusalOf(pool, {Address{}, largestMapping + 1_B}), Refusal::TooLarge);
         const SlotRun filler = runOf(pool, slotsNeed(64));
         runOf(pool, slotsNeed(2));
@@ -85,13 +85,13 @@ private slots:
     }
 
     void anOffsetCanMakeAWholeSegmentTooSmall() {
-        Pool pool({1024, 1, {}}, SearchRule::Aligned);
+        Pool pool({1024, 1, {}}, alignedSearch);
         QCOMPARE(refusalOf(pool, {Address{0x10800}, largestMapping, 0xfff}), Refusal::TooLarge);
         QCOMPARE(runOf(pool, {Address{0x10fff}, largestMappingFor(0xfff), 0xfff}).length, 127U);
     }
 
     void anAlignedRunStartsWithPadding() {
-        Pool pool({128, 1, {}}, SearchRule::Aligned);
+        Pool pool({128, 1, {}}, alignedSearch);
         runOf(pool, slotsNeed(1));
         const auto grant = std::get<Grant>(pool.allocate({Address{0x10900}, 100_B, 0xfff, 0xfff}, 0));
         QCOMPARE(grant.run, (SlotRun{2, 2}));
@@ -99,14 +99,14 @@ private slots:
     }
 
     void aFullAreaSendsTheSearchToTheNext() {
-        Pool pool({512, 4, {}}, SearchRule::Aligned);
+        Pool pool({512, 4, {}}, alignedSearch);
         QCOMPARE(runOf(pool, slotsNeed(128), 7).first, 384U);
         QCOMPARE(runOf(pool, slotsNeed(1), 7).first, 0U);
         QCOMPARE(pool.takeFrom(3, pool.planFor(slotsNeed(1))).examined, 0U);
     }
 
     void addedPoolsAreSearchedNewestFirst() {
-        PoolList pools({{4096, 1, {}}, SearchRule::Aligned}, {Address{} + 63_MiB, Address{} + 75_MiB});
+        PoolList pools({{4096, 1, {}}, alignedSearch}, {Address{} + 63_MiB, Address{} + 75_MiB});
         QVERIFY(pools.grow() && pools.grow());
         QVERIFY2(!pools.grow(), "the room holds only two aligned blocks");
         QCOMPARE(pools.slotCount(), 4096U + 2 * 2048);

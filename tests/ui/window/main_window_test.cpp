@@ -262,7 +262,7 @@ private slots:
         const test::ProgramResult typo = test::runProgram({"rnu"});
         QCOMPARE(typo.status, 2);
         QVERIFY(typo.err.contains("\"run\""));
-        QCOMPARE(test::runProgram({"wsl2-ls", "--kernel", "4.0"}).status, 2);
+        QCOMPARE(test::runProgram({"wsl2-ls", "--kernel", "four"}).status, 2);
     }
 };
 

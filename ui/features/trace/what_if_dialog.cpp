@@ -1,6 +1,7 @@
 #include "ui/features/trace/what_if_dialog.h"
 
 #include "core/base/format.h"
+#include "core/machine/kernel/kernel_catalog.h"
 #include "core/output/text/trace_report.h"
 #include "core/run/scenario/settings.h"
 #include "core/sources/trace/traced_machine.h"
@@ -21,8 +22,8 @@ WhatIfDialog::WhatIfDialog(Session& session, QWidget* parent)
         sizes << toQt(formatBytes(size));
     }
     QStringList kernels;
-    for (const std::string& kernel : findSetting("machine.kernel").choices) {
-        kernels << toQt(kernel);
+    for (const KnownKernel& kernel : kernelCatalog().kernels) {
+        kernels << toQt(kernel.name);
     }
     addChoice("machine.pool", tr("Pool"), sizes);
     addChoice("machine.areas", tr("Areas"), {"1", "2", "4", "8", "16", "32", "64", "128"});

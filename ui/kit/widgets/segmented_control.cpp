@@ -98,6 +98,10 @@ int SegmentedControl::current() const {
 void SegmentedControl::setCurrent(int index) {
     if (QAbstractButton* segment = button(index)) {
         segment->setChecked(true);
+    } else if (QAbstractButton* chosenOne = group_->checkedButton()) {
+        group_->setExclusive(false);
+        chosenOne->setChecked(false);
+        group_->setExclusive(true);
     }
 }
 

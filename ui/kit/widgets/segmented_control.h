@@ -24,7 +24,7 @@ public:
     void setLook(Look look);
     [[nodiscard]] Look look() const { return look_; }
     [[nodiscard]] int current() const;
-    /// Sends no signal.
+    /// Sends no signal. With -1, none is chosen.
     void setCurrent(int index);
     /// To give it a tooltip or another text, or to disable it.
     [[nodiscard]] QAbstractButton* button(int index) const;

@@ -6,6 +6,7 @@
 #include "ui/kit/widgets/labels.h"
 #include "ui/panels/boot/command_line_field.h"
 #include "ui/panels/boot/flag_row.h"
+#include "ui/panels/boot/kernel_field.h"
 #include "ui/panels/boot/settings_form.h"
 #include "ui/panels/boot/statistics_box.h"
 #include "ui/panels/boot/verdict_card.h"
@@ -128,7 +129,8 @@ SettingsForm* BootPanel::newForm() {
 
 void BootPanel::buildMachineForm() {
     machine_ = newForm();
-    machine_->addFields({"machine.kernel", "machine.platform"}, 1);
+    machine_->addControl(new KernelField);
+    machine_->addFields({"machine.platform"}, 1);
     machine_->addControl(new ForceModeField);
     machine_->addControl(new CommandLineField);
 

@@ -4,7 +4,6 @@
 #include "core/base/format.h"
 #include "core/base/parse.h"
 #include "core/machine/devices/device_kind.h"
-#include "core/machine/kernel/kernel_profile.h"
 #include "core/machine/platform/platform.h"
 #include "ui/kit/glossary/glossary_labels.h"
 #include "ui/kit/theme/theme.h"
@@ -22,9 +21,6 @@ namespace bouncescope {
 namespace {
 
 QString choiceLabel(const Setting& setting, const std::string& choice) {
-    if (setting.key == "machine.kernel") {
-        return QString("%1  (%2)").arg(toQt(choice), toQt(findKernel(choice).remark));
-    }
     if (setting.key == "machine.platform") {
         return toQt(findPlatform(choice).title);
     }

@@ -10,17 +10,13 @@ Sequence operator+(Sequence first, const Sequence& second) {
     return first;
 }
 
-NinepClient::NinepClient(const KernelProfile& kernel, MountOptions options, bool pageSizedIounit)
-    : kernel_(kernel), options_{std::max(options.msize, smallestMsize), options.cache},
-      sizes_(options_.msize, kernel.sizesBuffersByMessage),
-      largestTransfer_(options_.msize - MessageSizer::ioHeader), loose_(options.cache == CacheMode::Loose) {
-    if (pageSizedIounit && largestTransfer_ >= pageSize) {
-        largestTransfer_ -= largestTransfer_ % pageSize;
+NinepClient::NinepClient(const KernelBehaviour& kernel, const MountOptions& options, Bytes page,
+                         bool pageSizedIounit)
+    : kernel_(kernel), options_(options), page_(page), msize_(std::max(options.msize, smallestMsize)),
+      sizes_(msize_, kernel.sizesBuffersByMessage), largestTransfer_(msize_ - MessageSizer::ioHeader) {
+    if (pageSizedIounit && largestTransfer_ >= page_) {
+        largestTransfer_ -= largestTransfer_ % page_;
     }
-}
-
-bool NinepClient::cachesData() const {
-    return loose_ || (options_.cache == CacheMode::Mmap && kernel_.mmapModeCachesData);
 }
 
 Sequence NinepClient::mount() const {
@@ -33,11 +29,11 @@ Sequence NinepClient::lookUp(std::size_t nameLength) const {
 
 /// Without a loose cache, a name's handle goes as soon as its last user does.
 Sequence NinepClient::release() const {
-    return loose_ ? Sequence{} : Sequence{{sizes_.clunk()}};
+    return options_.cachesNames ? Sequence{} : Sequence{{sizes_.clunk()}};
 }
 
 Sequence NinepClient::statEntry(std::size_t nameLength) const {
-    if (loose_) {
+    if (options_.cachesNames) {
         return lookUp(nameLength);
     }
     const Sequence stat = lookUp(nameLength) + Sequence{{sizes_.getattr()}} + release();
@@ -48,7 +44,7 @@ Sequence NinepClient::statAndOpenDirectory(std::size_t nameLength) const {
     const Sequence label{{sizes_.xattrwalk("security.selinux")}};
     const Sequence open{{sizes_.walk()}, {sizes_.open()}};
     const Sequence find = lookUp(nameLength);
-    if (loose_) {
+    if (options_.cachesNames) {
         return find + label + open;
     }
     const Sequence stat{{sizes_.getattr()}};
@@ -61,7 +57,7 @@ Sequence NinepClient::readDirectory(std::uint64_t entries, std::size_t nameLengt
     constexpr Bytes entryHeader = 24_B;
     const Bytes entrySize = entryHeader + Bytes{nameLength};
     const Bytes dotEntries = entryHeader * 2 + 3_B;
-    const Bytes room = options_.msize - MessageSizer::ioHeader;
+    const Bytes room = msize_ - MessageSizer::ioHeader;
     const std::uint64_t inFirst = std::min(entries, (room - dotEntries) / entrySize);
     const std::uint64_t perReply = room / entrySize;
     const std::uint64_t rest = entries - inFirst;
@@ -94,9 +90,9 @@ Sequence NinepClient::transfer(Transfer message, Bytes size, Bytes offset, bool 
             size -= count * times;
         }
     };
-    const Bytes piece = pageByPage ? std::min(pageSize, largestTransfer_) : largestTransfer_;
+    const Bytes piece = pageByPage ? std::min(page_, largestTransfer_) : largestTransfer_;
     if (pageByPage && offset > 0_B) {
-        add(std::min({size, piece, pageSize - offset}), 1);
+        add(std::min({size, piece, page_ - offset}), 1);
     }
     add(piece, size / piece);
     add(size, 1);
@@ -108,31 +104,32 @@ Sequence NinepClient::read(Bytes size, Bytes offset) const {
 }
 
 Sequence NinepClient::write(Bytes size, Bytes offset) const {
-    const bool checks = kernel_.checksCapabilityOnWrite || cachesData();
+    const bool checks = kernel_.checksCapabilityOnWrite || options_.cachesWrites;
     return (checks ? Sequence{{sizes_.xattrwalk("security.capability")}} : Sequence{}) +
-           (cachesData() ? Sequence{}
-                         : transfer(&MessageSizer::write, size, offset, kernel_.transfersPageByPage));
+           (options_.cachesWrites
+                ? Sequence{}
+                : transfer(&MessageSizer::write, size, offset, kernel_.transfersPageByPage));
 }
 
 Sequence NinepClient::readAhead(Bytes total, Bytes block) const {
-    const std::uint64_t widest = std::max<std::uint64_t>(largestTransfer_ / pageSize, 1);
-    const std::uint64_t needed = divideUp(total.count(), pageSize.count());
-    std::uint64_t window = std::bit_ceil(divideUp(std::min(block, total).count(), pageSize.count()));
+    const std::uint64_t widest = std::max<std::uint64_t>(largestTransfer_ / page_, 1);
+    const std::uint64_t needed = divideUp(total.count(), page_.count());
+    std::uint64_t window = std::bit_ceil(divideUp(std::min(block, total).count(), page_.count()));
     window = window <= widest / 32 ? window * 4 : (window <= widest / 4 ? window * 2 : widest);
     // The window widens as reading goes on, and stays one window ahead of the reader.
     Sequence sequence;
     std::uint64_t start = 0;
     for (; window < widest && start < needed;
          window = std::min(widest, window * (window < widest / 16 ? 4 : 2))) {
-        sequence.push_back({sizes_.read(pageSize * window, 0_B)});
+        sequence.push_back({sizes_.read(page_ * window, 0_B)});
         start += window;
     }
     const std::uint64_t times = divideUp(needed - std::min(start, needed), window) + 1;
-    return sequence + Sequence{{sizes_.read(pageSize * window, 0_B), times}};
+    return sequence + Sequence{{sizes_.read(page_ * window, 0_B), times}};
 }
 
 Sequence NinepClient::closeFile(Bytes written) const {
-    const bool flushes = cachesData() && kernel_.flushesOnClose;
+    const bool flushes = options_.cachesWrites && kernel_.flushesOnClose;
     return transfer(&MessageSizer::write, flushes ? written : 0_B, 0_B, false) + Sequence{{sizes_.clunk()}} +
            release();
 }

@@ -19,7 +19,7 @@ Sequence operator+(Sequence first, const Sequence& second);
 /// The messages that the kernel's 9p file system sends for each system call, with cold caches.
 class NinepClient {
 public:
-    NinepClient(const KernelProfile& kernel, MountOptions options, bool pageSizedIounit);
+    NinepClient(const KernelBehaviour& kernel, const MountOptions& options, Bytes page, bool pageSizedIounit);
 
     [[nodiscard]] Sequence mount() const;
     /// Sent for the first user of a new mount.
@@ -45,9 +45,9 @@ public:
     [[nodiscard]] Sequence readAhead(Bytes total, Bytes block) const;
     [[nodiscard]] Sequence closeFile(Bytes written) const;
 
-    [[nodiscard]] bool cachesData() const;
+    [[nodiscard]] bool cachesData() const { return options_.cachesReads; }
     /// Written data stays in the page cache beyond close().
-    [[nodiscard]] bool delaysWriteback() const { return cachesData() && !kernel_.flushesOnClose; }
+    [[nodiscard]] bool delaysWriteback() const { return options_.cachesWrites && !kernel_.flushesOnClose; }
 
 private:
     using Transfer = Message (MessageSizer::*)(Bytes count, Bytes offset) const;
@@ -56,11 +56,12 @@ private:
     [[nodiscard]] Sequence release() const;
     [[nodiscard]] Sequence transfer(Transfer message, Bytes size, Bytes offset, bool pageByPage) const;
 
-    const KernelProfile& kernel_;
+    KernelBehaviour kernel_;
     MountOptions options_;
+    Bytes page_;
+    Bytes msize_;
     MessageSizer sizes_;
     Bytes largestTransfer_;
-    bool loose_;
 };
 
 } // namespace bouncescope

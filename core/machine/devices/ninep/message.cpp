@@ -16,10 +16,14 @@ constexpr Bytes shortReply = 11_B;
 void appendMappings(std::vector<Mapping>& mappings, const Message& message, const TaskBuffers& buffers) {
     const Address payload = buffers.payload + message.payloadOffset;
     const bool sends = message.kind == MessageKind::Twrite;
-    appendPages(mappings, buffers.request, message.request, Direction::ToDevice, BufferRole::Request);
-    appendPages(mappings, payload, sends ? message.payload : 0_B, Direction::ToDevice, BufferRole::Payload);
-    appendPages(mappings, buffers.reply, message.replyRoom, Direction::FromDevice, BufferRole::Reply);
-    appendPages(mappings, payload, sends ? 0_B : message.payload, Direction::FromDevice, BufferRole::Payload);
+    appendPages(mappings, buffers.request, message.request, Direction::ToDevice, BufferRole::Request,
+                buffers.pageSize);
+    appendPages(mappings, payload, sends ? message.payload : 0_B, Direction::ToDevice, BufferRole::Payload,
+                buffers.pageSize);
+    appendPages(mappings, buffers.reply, message.replyRoom, Direction::FromDevice, BufferRole::Reply,
+                buffers.pageSize);
+    appendPages(mappings, payload, sends ? 0_B : message.payload, Direction::FromDevice, BufferRole::Payload,
+                buffers.pageSize);
     appendDescriptorTable(mappings, buffers.table);
 }
 
@@ -85,7 +89,7 @@ Message MessageSizer::write(Bytes count, Bytes offset) const {
     if (count <= largestInlinePayload) {
         return plain(MessageKind::Twrite, ioRequest + count, shortReply);
     }
-    return {MessageKind::Twrite, ioRequest, pageSize, shortReply, count, count, offset};
+    return {MessageKind::Twrite, ioRequest, fixedReplyRoom, shortReply, count, count, offset};
 }
 
 } // namespace bouncescope

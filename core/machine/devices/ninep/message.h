@@ -25,6 +25,7 @@ struct TaskBuffers {
     Address table;
     Address reply;
     Address payload;
+    Bytes pageSize;
 };
 
 /// In the order in which virtio maps them.
@@ -55,7 +56,11 @@ public:
     [[nodiscard]] Message write(Bytes count, Bytes offset) const;
 
 private:
-    [[nodiscard]] Message plain(MessageKind kind, Bytes request, Bytes reply, Bytes room = pageSize) const;
+    /// For a reply of a small or bounded size, whatever the size of a page.
+    static constexpr Bytes fixedReplyRoom = 4_KiB;
+
+    [[nodiscard]] Message plain(MessageKind kind, Bytes request, Bytes reply,
+                                Bytes room = fixedReplyRoom) const;
 
     Bytes msize_;
     bool byMessage_;

@@ -28,26 +28,53 @@ bool isBareCacheOption(std::string_view option) {
     return option == "mmap" || option == "loose" || option == "fscache";
 }
 
-CacheMode parseCacheMode(std::string_view value) {
-    // 6.12 prints the mode as bits.
-    constexpr std::uint64_t cachesData = 0x1;
-    constexpr std::uint64_t cachesMetadata = 0xa;
-    const std::uint64_t bits = tryCount(value).value_or(0);
-    if (value == "loose" || value == "fscache" || (bits & cachesMetadata) != 0) {
-        return CacheMode::Loose;
+// Kernels with cache=readahead treat the mode as bits, and print it so.
+constexpr std::uint64_t cacheFileBit = 0x1;
+constexpr std::uint64_t cacheWritebackBit = 0x4;
+constexpr std::uint64_t cacheNameBits = 0xa;
+constexpr std::uint64_t cacheOnDiskBit = 0x80;
+
+struct CacheModeName {
+    std::string_view name;
+    std::uint64_t bits;
+};
+
+/// In the order of CacheMode.
+constexpr std::array<CacheModeName, 5> cacheModeNames{
+    {{"none", 0x0}, {"mmap", 0x5}, {"loose", 0xf}, {"readahead", 0x1}, {"fscache", 0x8f}}};
+
+std::uint64_t parseCacheBits(std::string_view value) {
+    if (const auto* named = std::ranges::find(cacheModeNames, value, &CacheModeName::name);
+        named != cacheModeNames.end()) {
+        return named->bits;
     }
-    if (value == "mmap" || (bits & cachesData) != 0) {
-        return CacheMode::Mmap;
+    // Some kernels print the bits without "0x".
+    for (const std::string& digits : {std::string(value), "0x" + std::string(value)}) {
+        if (const auto bits = tryCount(digits)) {
+            return *bits;
+        }
     }
-    if (value == "none" || tryCount(value)) {
-        return CacheMode::None;
+    throw InputError(fmt::format("unknown cache mode {}; choose none, readahead, mmap, loose or fscache",
+                                 inQuotes(value)));
+}
+
+void setCacheMode(MountOptions& options, std::uint64_t bits, const KernelBehaviour& kernel) {
+    options.cachesNames = (bits & cacheNameBits) != 0;
+    options.cachesReads = options.cachesNames || (bits != 0 && kernel.mmapModeCachesData);
+    options.cachesWrites =
+        options.cachesReads && ((bits & cacheWritebackBit) != 0 || !kernel.hasReadaheadMode);
+    if (options.cachesNames) {
+        options.cache = (bits & cacheOnDiskBit) != 0 ? CacheMode::Fscache : CacheMode::Loose;
+    } else if ((bits & cacheWritebackBit) != 0) {
+        options.cache = CacheMode::Mmap;
+    } else {
+        options.cache = (bits & cacheFileBit) != 0 ? CacheMode::Readahead : CacheMode::None;
     }
-    throw InputError(fmt::format("unknown cache mode {}; choose none, mmap or loose", inQuotes(value)));
 }
 
 } // namespace
 
-MountOptions parseMountOptions(std::string_view text, const KernelProfile& kernel) {
+MountOptions parseMountOptions(std::string_view text, const KernelBehaviour& kernel) {
     MountOptions options{kernel.defaultMsize};
     for (const std::string_view option : mountOptionList(text)) {
         const std::string_view value = option.substr(option.find('=') + 1);
@@ -60,11 +87,17 @@ MountOptions parseMountOptions(std::string_view text, const KernelProfile& kerne
             options.msize = std::min(Bytes{*size}, largestVirtioMsize);
         } else if (option.starts_with("cache=") ||
                    (isBareCacheOption(option) && kernel.readsBareCacheOptions)) {
-            options.cache = parseCacheMode(value);
+            setCacheMode(options, parseCacheBits(value), kernel);
+            if (value == nameOf(CacheMode::Readahead) && !kernel.hasReadaheadMode) {
+                options.refusal = {"this kernel has no cache=readahead", "9p: Unknown Cache mode readahead"};
+            }
         } else if (option.starts_with("trans=") && value != "virtio") {
             throw InputError(
                 fmt::format("only trans=virtio uses DMA and is simulated, not {}", inQuotes(option)));
         }
+    }
+    if (options.msize < smallestMsize) {
+        options.refusal = {"msize is below 4,096 bytes", "9pnet: msize should be at least 4k"};
     }
     return options;
 }
@@ -83,8 +116,7 @@ std::string withMountOption(std::string_view text, std::string_view name, std::s
 }
 
 std::string_view nameOf(CacheMode mode) {
-    constexpr std::array names{"none", "mmap", "loose"};
-    return names.at(static_cast<std::size_t>(mode));
+    return cacheModeNames.at(static_cast<std::size_t>(mode)).name;
 }
 
 } // namespace bouncescope

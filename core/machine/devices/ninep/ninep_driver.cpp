@@ -63,7 +63,8 @@ const DeviceKind& NinepDriver::kind() {
 
 NinepDriver::Work NinepDriver::plan(const WorkloadContext& context, WorkloadOutline& outline) {
     const MountOptions options = parseMountOptions(context.mount.options, context.kernel);
-    const NinepClient client(context.kernel, options, context.platform.pageSizedIounit);
+    const NinepClient client(context.kernel, options, context.boot.pageSize,
+                             context.platform.pageSizedIounit);
     const FileWorkload workload = fileWorkloadOf(context.spec);
     Work work{.firstTaskScript = scriptOf(workload, client, true),
               .laterTasksScript = scriptOf(workload, client, false),
@@ -77,8 +78,8 @@ NinepDriver::Work NinepDriver::plan(const WorkloadContext& context, WorkloadOutl
         outline.device.path = BypassPath{context.platform.encrypted};
     }
     if (!work.canMount) {
-        outline.obstacle = "The mount fails, since msize is below 4,096 bytes.";
-        outline.obstacleLogLine = "9pnet: msize should be at least 4k";
+        outline.obstacle = "The mount fails, since " + std::string(options.refusal.reason) + '.';
+        outline.obstacleLogLine = options.refusal.logLine;
     }
     if (client.delaysWriteback() && (workload.job == FileJob::Write || workload.job == FileJob::SmallFiles)) {
         outline.note = "With cache=loose this kernel keeps written data in its page cache; the later "
@@ -92,7 +93,8 @@ NinepDriver::NinepDriver(const CostModel& costs)
 
 DeviceTask NinepDriver::addTask(const Work& work, bool isFirst, BufferAllocator& buffers) {
     tasks_.push_back({.buffers = {buffers.take(work.pageSize), buffers.take(work.pageSize),
-                                  buffers.take(largestVirtioMsize), buffers.take(1_MiB + largestVirtioMsize)},
+                                  buffers.take(largestVirtioMsize), buffers.take(1_MiB + largestVirtioMsize),
+                                  work.pageSize},
                       .isFirst = isFirst});
     return static_cast<DeviceTask>(tasks_.size() - 1);
 }
