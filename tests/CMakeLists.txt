@@ -30,6 +30,7 @@ bouncescope_test_program(ui bouncescope_ui)
 bouncescope_test_program(app bouncescope_core)
 add_dependencies(app_tests bouncescope)
 add_dependencies(ui_tests bouncescope)
+add_subdirectory(faults)
 
 # Each GROUP.cases is the test golden.GROUP.
 file(GLOB groups CONFIGURE_DEPENDS app/golden/*.cases)

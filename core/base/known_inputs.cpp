@@ -52,10 +52,14 @@ void noteInput(const std::filesystem::path& path) {
     rememberInput(regularFileNamed(path, STDIN_FILENO));
 }
 
-void refuseToWriteOverInput(const std::filesystem::path& output) {
+bool isKnownInput(const std::filesystem::path& output) {
     const auto file = regularFileNamed(output, STDOUT_FILENO);
     const std::scoped_lock lock(knownInputsMutex);
-    if (file && knownInputs.contains(*file)) {
+    return file && knownInputs.contains(*file);
+}
+
+void refuseToWriteOverInput(const std::filesystem::path& output) {
+    if (isKnownInput(output)) {
         throw InputError(output == "-" ? "<stdout>" : output.string(), 0,
                          "the output would write over this input; choose another name");
     }

@@ -11,7 +11,9 @@ void noteInput(int descriptor);
 /// For a file that will be read later. "-" is standard input; a name that is no file is ignored.
 void noteInput(const std::filesystem::path& path);
 
-/// Throws InputError if `output` is one of those files. "-" is standard output.
+/// "-" is standard output.
+bool isKnownInput(const std::filesystem::path& output);
+/// Throws InputError if it is.
 void refuseToWriteOverInput(const std::filesystem::path& output);
 
 } // namespace bouncescope

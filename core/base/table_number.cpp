@@ -86,7 +86,13 @@ std::string digitsOfScientificNumber(std::string_view mantissa, std::string_view
     return digits;
 }
 
-std::uint64_t spreadsheetNumber(std::string_view text) {
+std::uint64_t spreadsheetNumber(std::string text) {
+    // Spreadsheets group digits with spaces that do not break.
+    for (const std::string_view space : {"\u00a0", "\u202f"}) {
+        for (auto at = text.find(space); at != std::string::npos; at = text.find(space, at)) {
+            text.replace(at, space.size(), " ");
+        }
+    }
     const std::size_t letter = text.find_first_of("eE");
     const std::string digits =
         letter == std::string_view::npos
@@ -105,7 +111,7 @@ std::uint64_t spreadsheetNumber(std::string_view text) {
 
 std::uint64_t parseTableNumber(std::string_view text, std::uint64_t most) {
     const auto plain = tryCount(text);
-    const std::uint64_t value = plain ? *plain : spreadsheetNumber(trimmed(text));
+    const std::uint64_t value = plain ? *plain : spreadsheetNumber(std::string(trimmed(text)));
     if (value > most) {
         throw InputError(fmt::format("is more than {:#x}", most));
     }

@@ -1,5 +1,6 @@
 #include "ui/window/file_handler.h"
 
+#include "core/base/error.h"
 #include "core/base/known_inputs.h"
 #include "core/base/output_file.h"
 #include "core/run/scenario/scenario_file.h"
@@ -20,6 +21,15 @@ namespace {
 bool isBuiltInName(const std::string& name) {
     const auto names = builtInScenarioNames();
     return std::ranges::find(names, name) != names.end();
+}
+
+bool holdsScenario(const std::string& path) {
+    try {
+        loadScenario(path);
+        return true;
+    } catch (const InputError&) {
+        return false;
+    }
 }
 
 } // namespace
@@ -85,7 +95,8 @@ void FileHandler::playOpened(bool leftUnsavedWork, QStringList remarks) {
 bool FileHandler::saveTo(const QString& path) {
     try {
         // A scenario may replace a scenario, but not the trace or the log that it was made from.
-        if (path != session_.experiment.path() && !path.endsWith(".toml")) {
+        if (path != session_.experiment.path() && isKnownInput(path.toStdString()) &&
+            !holdsScenario(path.toStdString())) {
             refuseToWriteOverInput(path.toStdString());
         }
         writeFile(path.toStdString(), toToml(session_.editor.scenarioToSave()));

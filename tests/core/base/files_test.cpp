@@ -1,6 +1,6 @@
 #include "core/base/error.h"
 #include "core/base/input_file.h"
-#include "core/base/output_file.h"
+#include "core/base/output_set.h"
 #include "core/base/text.h"
 #include "tests/support/suite.h"
 
@@ -55,6 +55,41 @@ private slots:
         OutputFile(path).write(std::string(1U << 17U, 'x'));
         QCOMPARE(InputFile(path, 1_MiB).readAll(), "old");
         QCOMPARE(QDir(folder.path()).entryList(QDir::Files | QDir::Hidden).size(), 1);
+    }
+
+    void aLinkIsFollowedEvenToNoFile() {
+        const QTemporaryDir folder;
+        const std::filesystem::path link = folder.filePath("link").toStdString();
+        std::filesystem::create_symlink("target", link);
+        writeFile(link, "new");
+        QVERIFY(std::filesystem::is_symlink(link));
+        QCOMPARE(InputFile(folder.filePath("target").toStdString(), 1_MiB).readAll(), "new");
+        std::filesystem::create_symlink("loop", link.parent_path() / "loop");
+        QVERIFY_THROWS_EXCEPTION(std::system_error, writeFile(link.parent_path() / "loop", "new"));
+    }
+
+    void aPrivateFileStaysPrivate() {
+        const QTemporaryDir folder;
+        const std::string path = folder.filePath("private").toStdString();
+        const auto mode = std::filesystem::perms::owner_read | std::filesystem::perms::owner_write;
+        writeFile(path, "old");
+        std::filesystem::permissions(path, mode);
+        writeFile(path, "new");
+        QVERIFY(std::filesystem::status(path).permissions() == mode);
+    }
+
+    void twoOutputsCannotBeOneFile() {
+        const QTemporaryDir folder;
+        OutputSet outputs;
+        outputs.add(folder.filePath("a").toStdString());
+        QVERIFY_THROWS_EXCEPTION(InputError, outputs.add(folder.filePath("./a").toStdString()));
+    }
+
+    void controlsAndBrokenCharactersAreReplaced() {
+        QCOMPARE(printable("a\033b\xc2\x9b\té\n"), "a b \té\n");
+        QCOMPARE(printable("caf\xe9"), "caf\ufffd");
+        QCOMPARE(printable("\xf0\x9f\x98"), "\ufffd");
+        QCOMPARE(withControlsEscaped("\xc2\x9b"), "\\u009b");
     }
 
     void aFullDiskIsReported() { QVERIFY_THROWS_EXCEPTION(std::runtime_error, writeFile("/dev/full", "x")); }

@@ -9,6 +9,8 @@
 #include <QSpinBox>
 #include <QTemporaryDir>
 
+#include <sys/stat.h>
+
 namespace bouncescope {
 
 class HandoutDialogTest : public QObject {
@@ -26,6 +28,19 @@ private slots:
         const std::string answers =
             InputFile(folder.filePath("week 1-answers.html").toStdString(), 64_MiB).readAll();
         QVERIFY(answers.find("Answer sheet, seed 7") != std::string::npos);
+    }
+
+    void cancelStopsAnExportThatWaits() {
+        const QTemporaryDir folder;
+        QCOMPARE(::mkfifo(qPrintable(folder.filePath("pipe")), S_IRWXU), 0);
+        HandoutDialog dialog(test::programPath(), nullptr);
+        QSignalSpy exported(&dialog, &HandoutDialog::exported);
+        dialog.chooseLesson(folder.filePath("pipe"));
+        dialog.saveTo(folder.filePath("a.pdf"));
+        dialog.reject();
+        QVERIFY(exported.wait(120'000) && !exported.front().front().toBool());
+        QVERIFY(dialog.findChild<QLabel*>("handout.status")->text().startsWith("Cancelled"));
+        QVERIFY(QDir(folder.path()).entryList(QDir::Files | QDir::Hidden).isEmpty());
     }
 
     void itSaysWhyAnExportFailed() {

@@ -45,6 +45,7 @@ HandoutDialog::HandoutDialog(QString program, QWidget* parent)
     seed_->setSpecialValueText(tr("none: the lesson's own numbers"));
     seed_->setValue(noSeed);
     status_->setObjectName("handout.status");
+    status_->setAccessibleName(tr("Export status"));
     status_->setWordWrap(true);
     status_->setTextInteractionFlags(Qt::TextSelectableByMouse);
     describeControl(lesson_, tr("Lesson"), tr("The lesson to export"));

@@ -1,0 +1,109 @@
+// usage: dialog_driver DIALOG INPUT OUTPUT PROGRAM
+// Saves from one of the window's dialogs, in a process of its own, so that a test can make its writes fail or
+// kill it. It prints what the dialog says, and exits with 0 if that is "Saved".
+
+#include "core/base/input_file.h"
+#include "core/output/chart/run_charts.h"
+#include "core/run/scenario/scenario_file.h"
+#include "core/sources/sim/recorder.h"
+#include "ui/features/export/chart_saving.h"
+#include "ui/features/export/export_dialog.h"
+#include "ui/features/handout/handout_dialog.h"
+#include "ui/kit/widgets/notice_bar.h"
+#include "ui/window/file_handler.h"
+
+#include <QApplication>
+#include <QCheckBox>
+#include <QLabel>
+#include <QProgressBar>
+#include <QSpinBox>
+
+#include <iostream>
+
+namespace bouncescope {
+namespace {
+
+struct SaveOrder {
+    QString input;
+    QString output;
+    QString program;
+};
+
+template <typename Widget>
+Widget& controlNamed(const QWidget& dialog, const QString& name) {
+    for (Widget* widget : dialog.findChildren<Widget*>()) {
+        if (widget->accessibleName() == name) {
+            return *widget;
+        }
+    }
+    throw std::logic_error("the dialog has no control " + name.toStdString());
+}
+
+QString statusAfterWork(const QDialog& dialog) {
+    while (!dialog.findChild<QProgressBar*>()->isHidden()) {
+        QApplication::processEvents(QEventLoop::WaitForMoreEvents);
+    }
+    return controlNamed<QLabel>(dialog, "Export status").text();
+}
+
+FigureSource sourceIn(const QString& scenario) {
+    return {.run = std::make_shared<const Run>(simulate(loadScenario(scenario.toStdString())))};
+}
+
+/// The input is a log, since a scenario may be saved over itself.
+QString saveExperiment(const SaveOrder& order) {
+    InputFile(order.input.toStdString(), 1_MiB).readAll();
+    Session session;
+    QWidget window;
+    NoticeBar notices(&window);
+    FileHandler files(session, notices, window);
+    session.experiment.open(loadScenario("wsl2-ls"));
+    return files.saveTo(order.output) ? "Saved" : notices.text();
+}
+
+QString exportFigure(const SaveOrder& order) {
+    ExportDialog dialog(sourceIn(order.input), "latency");
+    dialog.setProgram(order.program);
+    controlNamed<QSpinBox>(dialog, "Length").setValue(1);
+    controlNamed<QSpinBox>(dialog, "Width").setValue(FigureStyle::smallest.width());
+    controlNamed<QSpinBox>(dialog, "Height").setValue(FigureStyle::smallest.height());
+    dialog.saveAs(order.output);
+    return statusAfterWork(dialog);
+}
+
+QString saveChart(const SaveOrder& order) {
+    const FigureSource source = sourceIn(order.input);
+    const Chart chart = chartOf(RunChart::Latency, source.runs(), source.span(), 100);
+    const QString error = saveChartReport({.chart = chart}, order.output);
+    return error.isEmpty() ? "Saved" : error;
+}
+
+QString exportHandout(const SaveOrder& order) {
+    HandoutDialog dialog(order.program, nullptr);
+    dialog.chooseLesson(order.input);
+    dialog.findChild<QCheckBox*>()->setChecked(true);
+    dialog.saveTo(order.output);
+    return statusAfterWork(dialog);
+}
+
+} // namespace
+} // namespace bouncescope
+
+int main(int argc, char** argv) {
+    using namespace bouncescope;
+    try {
+        qputenv("QT_QPA_PLATFORM", "offscreen");
+        const QApplication application(argc, argv);
+        const QStringList words = QApplication::arguments();
+        const std::map<QString, QString (*)(const SaveOrder&)> dialogs{{"file_handler", saveExperiment},
+                                                                       {"export_dialog", exportFigure},
+                                                                       {"chart_saving", saveChart},
+                                                                       {"handout_dialog", exportHandout}};
+        const QString said = dialogs.at(words.value(1))({words.value(2), words.value(3), words.value(4)});
+        std::cerr << said.toStdString() << '\n';
+        return said.startsWith("Saved") ? 0 : 1;
+    } catch (const std::exception& error) {
+        std::cerr << error.what() << '\n';
+        return 3;
+    }
+}
