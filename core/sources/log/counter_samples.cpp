@@ -7,6 +7,7 @@
 #include "core/base/text.h"
 
 #include <algorithm>
+#include <charconv>
 #include <limits>
 
 namespace bouncescope {
@@ -69,11 +70,24 @@ SlotCount slotCountIn(std::string_view cell, const std::string& column) {
     }
 }
 
+/// A spreadsheet may have saved 12.5 as 12,5 or as 1.25E+01. "1,250" stays refused, since it could mean
+/// either.
 Nanoseconds uptimeIn(std::string_view cell) {
-    if (cell.empty() || cell.find_first_not_of("0123456789.") != std::string_view::npos) {
+    if (!cell.empty() && cell.find_first_not_of("0123456789.") == std::string_view::npos) {
+        return parseTime(std::string(cell) + " s");
+    }
+    std::string text(cell);
+    if (const std::size_t comma = text.find(','); comma != std::string::npos && comma + 4 != text.size()) {
+        text[comma] = '.';
+    }
+    constexpr double mostSeconds = 1e9;
+    double seconds = -1;
+    const char* const last = text.data() + text.size();
+    if (std::from_chars(text.data(), last, seconds).ptr != last ||
+        !(seconds >= 0 && seconds <= mostSeconds)) {
         throw InputError("time_s: expected seconds, not " + inQuotes(cell));
     }
-    return parseTime(std::string(cell) + " s");
+    return std::chrono::round<Nanoseconds>(std::chrono::duration<double>(seconds));
 }
 
 CounterSample sampleIn(std::string_view row, const SampleColumns& columns) {

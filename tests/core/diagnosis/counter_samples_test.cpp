@@ -34,6 +34,7 @@ private slots:
         QTest::newRow("spaces for tabs") << "1.0   5   32768\r\n" << "healthy";
         QTest::newRow("cut short") << "1.0\t500\t32768\n2.0\t500\t512" << "healthy cut_short";
         QTest::newRow("quoted and fenced") << "\"1.0\"\t\"128\"\t\"128\"\n```\n" << "exhausted";
+        QTest::newRow("from a spreadsheet") << "9,5\t5\t32,768\n1.0E+01\t3.2768E+04\t32768\n" << "exhausted";
         QTest::newRow("no pool") << "1.0\t0\t0\t0\n" << "healthy";
     }
     void useDecidesTheFindings() {
@@ -57,6 +58,8 @@ private slots:
         QTest::addColumn<QString>("message");
         QTest::newRow("no rows") << "" << "capture: the capture holds no samples";
         QTest::newRow("a cell like a comment") << "#N/A\t1\t128\n" << "capture:5: time_s: expected seconds";
+        QTest::newRow("a comma of either meaning") << "1,250\t1\t128\n"
+                                                   << "capture:5: time_s: expected seconds";
         QTest::newRow("a word") << "1.0\tmany\t128\n" << "capture:5: used: expected a number";
         QTest::newRow("too many used") << "1.0\t129\t128\n" << "capture:5: more slots are used";
         QTest::newRow("two captures") << "2.0\t1\t128\n1.0\t1\t128\n" << "capture:6: time_s goes backwards";
