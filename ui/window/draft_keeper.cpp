@@ -47,13 +47,10 @@ void DraftKeeper::offerLeftovers() {
         QFile::remove(path);
         offerLeftovers();
     };
-    notices_.showRemark(
-        leftovers.size() == 1
-            ? tr("An experiment from %1 was not saved.").arg(when)
-            : tr("%1 experiments were not saved. The latest is from %2; the others come next.")
-                  .arg(leftovers.size())
-                  .arg(when),
-        {{tr("Restore"), [this, path] { restore(path); }}, {tr("Delete"), remove}});
+    const QString others =
+        leftovers.size() > 1 ? tr(" It is the latest of %1.").arg(leftovers.size()) : QString();
+    notices_.showRemark(tr("An experiment from %1 was not saved.").arg(when) + others,
+                        {{tr("Restore"), [this, path] { restore(path); }}, {tr("Delete"), remove}});
 }
 
 void DraftKeeper::discard() {

@@ -53,7 +53,7 @@ private slots:
         }
         PausedWindow window;
         WindowMemory memory(window);
-        QVERIFY(window.notices().text().startsWith("2 experiments were not saved"));
+        QVERIFY(window.notices().text().endsWith("It is the latest of 2."));
         choose(window, "Restore");
         const QString first = window.session().experiment.title();
         choose(window, "Restore");

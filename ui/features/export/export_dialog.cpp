@@ -91,7 +91,6 @@ void ExportDialog::layOut() {
     status_->setWordWrap(true);
     status_->setAccessibleName(tr("Export status"));
     progress_->setAccessibleName(tr("Export progress"));
-    progress_->setFixedWidth(280);
     describeControl(copy_, tr("Copy picture"), tr("Put the figure on the clipboard"));
     describeControl(save_, tr("Save"), tr("Choose a file and write it"));
     save_->setDefault(true);

@@ -43,6 +43,7 @@ void BackgroundWork::requestStop() {
 }
 
 void BackgroundWork::showOn(QProgressBar& bar) {
+    bar.setMinimumWidth(bar.fontMetrics().horizontalAdvance("100%, 1,000,000 requests/s, 100 min left"));
     bar.setVisible(isBusy());
     connect(this, &BackgroundWork::busyChanged, &bar, &QWidget::setVisible);
     connect(this, &BackgroundWork::progressed, &bar, [&bar](int percent, const QString& text) {
