@@ -132,13 +132,18 @@ Sizing sizePool(const Traffic& traffic, std::uint32_t headroomPercent, const Pro
     if (traffic.knowsPresentPool || search.given().slotCount) {
         sizing.present = search.attempt(search.given());
     }
-    if (sizing.peak > 0 && !roomiest.tooSmall) {
+    if (sizing.peak > 0) {
+        const bool showsNow = sizing.present && !sizing.present->leakers.empty();
+        const auto& simulated = showsNow ? sizing.present->leakers : roomiest.leakers;
+        sizing.leakers = traffic.leakers.empty() ? simulated : traffic.leakers;
+    }
+    if (sizing.peak > 0 && !roomiest.tooSmall && sizing.leakers.empty()) {
         sizing.smallest = search.firstEnough(sizes, sizing.peak);
     }
     if (sizing.smallest) {
         advise(search, sizes, sizing);
     }
-    if (sizing.incurable != FailureCause::None) {
+    if (sizing.incurable != FailureCause::None || !sizing.leakers.empty()) {
         sizing.verdict = SizingVerdict::Incurable;
     } else if (!sizing.advised) {
         sizing.verdict = sizing.peak > 0 ? SizingVerdict::BeyondLowMemory : SizingVerdict::NothingBounces;

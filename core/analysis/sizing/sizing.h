@@ -10,7 +10,7 @@ inline constexpr std::uint32_t mostHeadroomPercent = 1000;
 enum class SizingVerdict {
     Advised,
     NothingBounces,
-    Incurable,       ///< something fails for a reason other than room
+    Incurable,       ///< something fails for a reason other than room, or a device leaks
     BeyondLowMemory, ///< even the largest pool that the kernel can allocate is too small
 };
 
@@ -20,6 +20,7 @@ struct Sizing {
     Scenario settings;
     SizingVerdict verdict = SizingVerdict::Advised;
     FailureCause incurable = FailureCause::None;
+    std::vector<RunDevice> leakers;
     SlotCount peak = 0; ///< in the largest pool
     std::uint32_t headroomPercent = 0;
     bool lowerBound = false;

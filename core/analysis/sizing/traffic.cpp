@@ -5,6 +5,7 @@
 #include "core/machine/swiotlb/pool.h"
 #include "core/sources/sim/recorder.h"
 #include "core/sources/trace/trace_notes.h"
+#include "core/sources/trace/traced_devices.h"
 #include "core/sources/trace/traced_machine.h"
 
 #include <fmt/format.h>
@@ -25,6 +26,11 @@ void addTotals(PoolTrial& trial, const Totals& totals) {
                                      FailureCause::AddressOverflow, FailureCause::PrivateMemory}) {
         trial.incurable = totals.failures(cause) > 0 ? cause : trial.incurable;
     }
+}
+
+std::vector<RunDevice> leakersAmong(std::vector<RunDevice> devices) {
+    std::erase_if(devices, [](const RunDevice& device) { return !device.leak; });
+    return devices;
 }
 
 /// A later change must not undo the size that is on trial.
@@ -62,7 +68,11 @@ Traffic trafficOf(Scenario scenario, std::uint32_t seeds) {
         PoolTrial trial;
         for (std::uint32_t nth = 0; nth < seeds; ++nth, ++settings.seed) {
             reportProgress(progress, 0);
-            const Totals totals = simulate(settings, progress).totals;
+            const Run run = simulate(settings, progress);
+            const Totals& totals = run.totals;
+            if (trial.leakers.empty()) {
+                trial.leakers = leakersAmong(run.devices);
+            }
             addTotals(trial, totals);
             trial.retries = std::max(trial.retries.value_or(0), totals.retries);
             trial.lockWait = std::max(trial.lockWait.value_or(Nanoseconds{}), totals.phases[Phase::LockWait]);
@@ -93,6 +103,7 @@ Traffic trafficOf(const std::shared_ptr<const Trace>& trace, const Scenario& set
                   formatCountOf(trace->failedMappings(), "mapping"))
             : "The answer holds for the traffic recorded. Record at the machine's busiest.",
         alignMasksSentence(*trace, masks), assumptionsSentence(machineOf(*trace), settings)};
+    traffic.leakers = leakersAmong(devicesOf(*trace));
     std::ranges::copy(gapNotes(*trace, EarlierSlots::Counted), std::back_inserter(traffic.notes));
     std::erase(traffic.notes, "");
     traffic.attempt = [trace, masks](const Scenario& /*settings*/, const BootOutcome& boot,

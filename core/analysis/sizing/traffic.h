@@ -15,6 +15,7 @@ struct PoolTrial {
     FailureCause incurable = FailureCause::None; ///< a cause of failure that no size removes
     std::optional<std::uint64_t> retries;
     std::optional<Nanoseconds> lockWait;
+    std::vector<RunDevice> leakers; ///< as a simulation in this pool shows them
 };
 
 /// What a pool is sized for.
@@ -25,8 +26,9 @@ struct Traffic {
     std::function<PoolTrial(const Scenario& settings, const BootOutcome& boot, const Progress& progress)>
         attempt;
     bool knowsPresentPool = true;
-    SlotCount knownTooSmall = 0; ///< a real pool of this size failed, whatever a replay says
-    bool lowerBound = false;     ///< the source hides some of the demand
+    SlotCount knownTooSmall = 0;    ///< a real pool of this size failed, whatever a replay says
+    bool lowerBound = false;        ///< the source hides some of the demand
+    std::vector<RunDevice> leakers; ///< as a recording shows them
     std::vector<std::string> notes;
 };
 

@@ -4,6 +4,7 @@
 #include "core/base/format.h"
 #include "core/output/chart/caption.h"
 #include "core/output/files/markup.h"
+#include "core/output/text/leak_text.h"
 #include "core/run/scenario/scenario_file.h"
 
 #include <fmt/format.h>
@@ -100,6 +101,16 @@ std::string verdictTable(const Run& run, TimeSpan span) {
     return table + "</table>\n";
 }
 
+std::string leakSection(std::span<const ChartedRun> runs) {
+    std::string paragraphs;
+    for (const ChartedRun& charted : runs) {
+        for (const std::string& leak : leakParagraphs(charted.run->devices)) {
+            paragraphs += element("p", runs.size() > 1 ? charted.name + ": " + leak : leak) + "\n";
+        }
+    }
+    return paragraphs.empty() ? "" : "<h2>Leaks</h2>\n" + paragraphs;
+}
+
 std::string logSection(const Run& run, TimeSpan span) {
     std::string lines;
     for (const LogLine& line : *run.log) {
@@ -127,7 +138,7 @@ std::string htmlReport(std::span<const ChartedRun> runs, TimeSpan span, std::spa
     if (run.ending == Ending::Stalled) {
         page += element("p", "The run stalled: " + run.stallReason) + "\n";
     }
-    page += verdictTable(run, span) + summaryTable(runs, span) + "<h2>Figures</h2>\n";
+    page += verdictTable(run, span) + leakSection(runs) + summaryTable(runs, span) + "<h2>Figures</h2>\n";
     for (const std::string& figure : figures) {
         page += "<figure>" + figure + "</figure>\n";
     }

@@ -18,7 +18,7 @@ std::string mappingRow(const MappingDetail& detail, const Run& run) {
     };
     add(detail.request > 0, detail.request);
     add(true, detail.cpu);
-    add(true, fmt::format("{:#x}", mapping.address.value));
+    add(mapping.address != Address{}, fmt::format("{:#x}", mapping.address.value));
     add(detail.bounceAddress.has_value(),
         fmt::format("{:#x}", detail.bounceAddress.value_or(Address{}).value));
     add(true, mapping.size.count());

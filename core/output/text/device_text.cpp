@@ -1,6 +1,7 @@
 #include "core/output/text/device_text.h"
 
 #include "core/base/format.h"
+#include "core/output/text/leak_text.h"
 #include "core/output/text/text_table.h"
 #include "core/sources/trace/trace.h"
 
@@ -33,20 +34,27 @@ std::string devicesText(const Run& run) {
     const auto ifSeen = [&](const std::string& text) {
         return run.coverage.slotsAndCopies ? text : "unknown";
     };
-    TextRows rows{{"Device", "bounced", "failed", run.trace ? "largest" : "direct", "peak slots",
+    const bool showsLargest = run.trace && !run.trace->hasDmaEvents;
+    TextRows rows{{"Device", "bounced", "failed", showsLargest ? "largest" : "direct", "peak slots",
                    "median hold", "reason"}};
     for (std::size_t id = 0; id < run.totals.devices.size(); ++id) {
         const DeviceTotals& totals = run.totals.devices[id];
-        const auto& [name, holdTime] = run.devices[id];
+        const RunDevice& device = run.devices[id];
+        // A trace counts a failure as a bounce too.
+        const std::uint64_t direct =
+            totals.mappings - totals.bouncedMappings() - (run.trace ? 0 : totals.failedMappings);
         const std::string_view noReason = totals.bouncedMappings() > 0 ? "unknown" : "-";
         rows.push_back(
-            {"  " + name, formatCount(totals.bouncedMappings()), ifSeen(formatCount(totals.failedMappings)),
-             run.trace ? formatBytes(run.trace->devices[id].largest)
-                       : formatCount(totals.mappings - totals.bouncedMappings() - totals.failedMappings),
-             ifSeen(formatCount(totals.peakSlots)), ifSeen(holdTime ? formatTime(holdTime->p50) : "-"),
+            {"  " + device.name, formatCount(totals.bouncedMappings()),
+             ifSeen(formatCount(totals.failedMappings)),
+             showsLargest ? formatBytes(run.trace->devices[id].largest) : formatCount(direct),
+             ifSeen(formatCount(totals.peakSlots)),
+             ifSeen(device.holdTime ? formatTime(device.holdTime->p50) : "-"),
              std::string(totals.reason() == BounceReason::None ? noReason : nameOf(totals.reason()))});
     }
-    return rows.size() == 1 ? "" : '\n' + textTable(rows) + addedPoolsText(run.totals);
+    return rows.size() == 1 ? ""
+                            : '\n' + textTable(rows) + textSection("Leaks", leakParagraphs(run.devices)) +
+                                  addedPoolsText(run.totals);
 }
 
 std::vector<DeviceVerdict> observedVerdicts(const Run& run) {
@@ -54,12 +62,26 @@ std::vector<DeviceVerdict> observedVerdicts(const Run& run) {
     for (const DeviceTotals& totals : run.totals.devices) {
         const std::string& name = run.devices.at(verdicts.size()).name;
         if (totals.bouncedMappings() == 0) {
-            verdicts.push_back({name, VerdictKind::Direct, "goes direct."});
+            const bool isTranslated = run.trace && run.trace->devices.at(verdicts.size()).isTranslated;
+            verdicts.push_back({name, VerdictKind::Direct,
+                                isTranslated
+                                    ? "does not bounce. Its addresses are translated, as by an IOMMU."
+                                    : "goes direct."});
         } else if (totals.reason() == BounceReason::None) {
             verdicts.push_back({name, VerdictKind::Bouncing, "bounces. The trace cannot say why."});
         } else {
             verdicts.push_back(
                 {name, VerdictKind::Bouncing, fmt::format("bounces: {}.", clauseFor(totals.reason()))});
+        }
+    }
+    return verdicts;
+}
+
+std::vector<DeviceVerdict> leakVerdicts(const Run& run) {
+    std::vector<DeviceVerdict> verdicts;
+    for (const RunDevice& device : run.devices) {
+        if (device.leak) {
+            verdicts.push_back({device.name, VerdictKind::Failing, leakSentence(*device.leak)});
         }
     }
     return verdicts;

@@ -1,5 +1,7 @@
 #include "core/output/text/run_json.h"
 
+#include "core/output/text/leak_text.h"
+
 namespace bouncescope {
 namespace {
 
@@ -48,7 +50,8 @@ OrderedJson devicesJson(const Summary& summary) {
              {"peak_slots", knownIf(seen.slotsAndCopies, totals.peakSlots)},
              {"never_freed", knownIf(seen.slotsAndCopies, totals.heldMappings)},
              {"hold_ns", device.holdTime ? percentilesJson(*device.holdTime) : OrderedJson()},
-             {"likely_leak", nullptr}});
+             {"likely_leak", knownIf(device.leakIsJudged, device.leak.has_value())},
+             {"leak", device.leak ? toJson(*device.leak) : OrderedJson()}});
     }
     return devices;
 }

@@ -4,6 +4,7 @@
 #include "core/base/text.h"
 #include "core/machine/boot/command_line.h"
 #include "core/machine/kernel/kernel_profile.h"
+#include "core/output/text/leak_text.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -58,6 +59,20 @@ std::string incurableReason(const Sizing& sizing) {
     }
 }
 
+std::string leakReason(const Sizing& sizing) {
+    return fmt::format("{} A larger pool only delays the failure: find the driver's missing unmap, for which "
+                       "CONFIG_DMA_API_DEBUG lists the mappings that are in place.{}",
+                       fmt::join(leakParagraphs(sizing.leakers), " "),
+                       sizing.incurable != FailureCause::None ? " " + incurableReason(sizing) : "");
+}
+
+nlohmann::ordered_json sizingCauseJson(const Sizing& sizing) {
+    if (sizing.incurable != FailureCause::None) {
+        return nameOf(sizing.incurable);
+    }
+    return sizing.leakers.empty() ? nlohmann::ordered_json() : "leak";
+}
+
 std::string adviceReason(const Sizing& sizing) {
     const std::uint32_t areas = sizing.smallest->areas;
     std::string text =
@@ -82,6 +97,9 @@ std::string sizingHeadline(const Sizing& sizing) {
         return fmt::format("{}{} ({})", sizing.lowerBound ? "At least " : "", advisedOption(sizing),
                            formatBytes(sizing.advised->size()));
     }
+    if (!sizing.leakers.empty()) {
+        return "No size is enough";
+    }
     return sizing.verdict == SizingVerdict::NothingBounces ? "Any size will do" : "No size will do";
 }
 
@@ -98,6 +116,9 @@ std::string sizingReason(const Sizing& sizing) {
             formatCountOf(sizing.largest, "slot"), formatBytes(slotSize * sizing.largest));
     case SizingVerdict::Incurable:
         break;
+    }
+    if (!sizing.leakers.empty()) {
+        return leakReason(sizing);
     }
     const bool alsoTooSmall = sizing.advised && sizing.present && sizing.present->tooSmall;
     return incurableReason(sizing) +
@@ -142,6 +163,10 @@ nlohmann::ordered_json toJson(const Sizing& sizing) {
                           {"lock_wait_ns", trial.lockWait ? Json(trial.lockWait->count()) : Json()},
                           {"roles", rolesOf(sizing, trial.pool)}});
     }
+    Json leaks = Json::array();
+    for (const RunDevice& device : sizing.leakers) {
+        leaks.push_back({{"name", device.name}, {"leak", toJson(device.leak.value_or(Leak{}))}});
+    }
     const bool advised = sizing.verdict == SizingVerdict::Advised;
     return {{"title", sizing.title},
             {"verdict", nameOf(sizing.verdict)},
@@ -154,7 +179,8 @@ nlohmann::ordered_json toJson(const Sizing& sizing) {
             {"headroom_percent", sizing.headroomPercent},
             {"larger_pool_helps", sizing.largerPoolHelps()},
             {"lower_bound", sizing.lowerBound},
-            {"cause", sizing.incurable != FailureCause::None ? Json(nameOf(sizing.incurable)) : Json()},
+            {"cause", sizingCauseJson(sizing)},
+            {"leaks", leaks},
             {"reason", sizingReason(sizing)},
             {"trials", trials},
             {"notes", sizing.notes}};

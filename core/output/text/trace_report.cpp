@@ -2,6 +2,7 @@
 
 #include "core/base/format.h"
 #include "core/base/text.h"
+#include "core/output/text/leak_text.h"
 #include "core/output/text/run_json.h"
 #include "core/output/text/run_text.h"
 
@@ -47,7 +48,7 @@ nlohmann::ordered_json traceJson(const Run& run) {
     for (const TracedDevice& device : trace.devices) {
         devices.push_back({{"name", device.name},
                            {"bounced_mappings", device.mappings},
-                           {"failed_mappings", valueOrNull(trace.hasProbes, device.failedMappings)},
+                           {"failed_mappings", valueOrNull(trace.showsSlots(), device.failedMappings)},
                            {"largest_bytes", device.largest.count()}});
     }
     const TraceGaps& gaps = trace.gaps;
@@ -57,7 +58,7 @@ nlohmann::ordered_json traceJson(const Run& run) {
                      {"damaged_events", gaps.damagedEvents},
                      {"cut_short", gaps.eventsCutOff > 0 || gaps.endsInMidLine},
                      {"starts_mid_run", trace.startsMidRun()},
-                     {"unpaired_mappings", valueOrNull(trace.hasProbes, gaps.unpairedProbes)},
+                     {"unpaired_mappings", valueOrNull(trace.showsSlots(), gaps.unpairedProbes)},
                      {"unanswered_requests", valueOrNull(trace.hasRequests, gaps.unansweredRequests)},
                      {"error_replies", valueOrNull(trace.hasRequests, trace.errorReplies)},
                      {"pool_slots", valueOrNull(run.coverage.poolSize, trace.poolSlots())},
@@ -89,7 +90,8 @@ TextRows whatIfTable(const WhatIf& whatIf) {
         }
     }
     if (whatIf.recorded.coverage.requests) {
-        add("failed 9p requests", before.failedRequests, after.failedRequests);
+        add(whatIf.recorded.trace->fuseConnections > 0 ? "failed requests" : "failed 9p requests",
+            before.failedRequests, after.failedRequests);
     }
     return rows;
 }
@@ -100,9 +102,13 @@ std::string whatIfConclusion(const WhatIf& whatIf) {
     if (after.bouncedMappings == 0 && before.bouncedMappings > 0) {
         return "Nothing would bounce. " + whatIf.boot.forceReason;
     }
+    if (after.bouncedMappings + after.failedMappings == 0 && before.mappings > 0) {
+        return "Nothing would bounce, as in the trace.";
+    }
     const std::string against = before.failedMappings == 0 ? "none" : formatCount(before.failedMappings);
-    const std::string same =
-        whatIf.sameSlots == before.mappings ? " Every mapping gets the slots that it got." : "";
+    const std::string same = whatIf.sameSlots == before.mappings && before.bouncedMappings > 0
+                                 ? " Every mapping gets the slots that it got."
+                                 : "";
     if (after.failedMappings == 0) {
         return fmt::format("No mapping would fail; in the trace {} did.{}", against, same);
     }
@@ -114,7 +120,8 @@ std::string whatIfConclusion(const WhatIf& whatIf) {
 std::string whatIfText(const WhatIf& whatIf) {
     return fmt::format("{}, replayed\n\n{}\n{}\n{}", whatIf.recorded.title,
                        textTable(whatIfTable(whatIf), 1, "  "), wrapped(whatIfConclusion(whatIf), textWidth),
-                       textSection("Notes", whatIf.replayed.notes));
+                       textSection("Leaks", leakParagraphs(whatIf.replayed.devices)) +
+                           textSection("Notes", whatIf.replayed.notes));
 }
 
 nlohmann::ordered_json toJson(const WhatIf& whatIf) {

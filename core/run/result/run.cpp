@@ -1,8 +1,23 @@
 #include "core/run/result/run.h"
 
 #include <algorithm>
+#include <map>
 
 namespace bouncescope {
+
+void addUpLeaks(std::span<RunDevice> devices) {
+    std::map<std::size_t, double> rateByPool;
+    for (const RunDevice& device : devices) {
+        if (device.leak) {
+            rateByPool[device.leak->room.pool] += device.leak->slotsPerSecond;
+        }
+    }
+    for (RunDevice& device : devices) {
+        if (device.leak) {
+            device.leak->poolSlotsPerSecond = rateByPool[device.leak->room.pool];
+        }
+    }
+}
 
 const Epoch* Run::epochAt(Nanoseconds time) const {
     if (!epochs) {

@@ -2,6 +2,7 @@
 
 #include "core/base/basis.h"
 #include "core/run/result/detail_source.h"
+#include "core/run/result/leak.h"
 #include "core/run/result/request_log.h"
 #include "core/run/scenario/verdict.h"
 
@@ -40,7 +41,12 @@ struct RunDevice {
     std::string name;
     /// From map to unmap, of its bounced mappings. Empty if none has been freed.
     std::optional<LatencySummary> holdTime;
+    bool leakIsJudged = false; ///< a trace may show too little
+    std::optional<Leak> leak;
 };
+
+/// Gives each leak the rate of all that drain its pool.
+void addUpLeaks(std::span<RunDevice> devices);
 
 struct Trace;
 

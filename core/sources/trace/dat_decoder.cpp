@@ -18,6 +18,7 @@ namespace {
 struct DatLayout {
     TraceEventKind kind = TraceEventKind::Other;
     tep_format_field* address = nullptr;
+    tep_format_field* busAddress = nullptr;
     tep_format_field* size = nullptr;
     tep_format_field* pool = nullptr;
     tep_format_field* mask = nullptr;
@@ -27,6 +28,11 @@ struct DatLayout {
     tep_format_field* type = nullptr;
     tep_format_field* tag = nullptr;
     tep_format_field* error = nullptr;
+    tep_format_field* opcode = nullptr;
+    tep_format_field* attributes = nullptr;
+    tep_format_field* physicalList = nullptr;
+    tep_format_field* busList = nullptr;
+    tep_format_field* sizeList = nullptr;
 };
 
 DatLayout layoutOf(tep_event* format) {
@@ -42,18 +48,25 @@ DatLayout layoutOf(tep_event* format) {
         return nullptr;
     };
     const DatLayout layout{.kind = traceEventNamed(format->name),
-                           .address = field({"clnt", "dev_addr", "orig", "tlb"}),
-                           .size = field({"size"}),
+                           .address = field({"clnt", "dev_addr", "orig", "tlb", "phys_addr", "connection"}),
+                           .busAddress = field({"dma_addr", "addr"}),
+                           .size = field({"size", "full_ents"}),
                            .pool = field({"pool"}),
                            .mask = field({"dma_mask", "align"}),
                            .direction = field({"dir"}),
-                           .device = field({"dev_name", "dev"}),
+                           .device = field({"dev_name", "dev", "device"}),
                            .force = field({"force", "swiotlb_force"}),
                            .type = field({"type"}),
-                           .tag = field({"tag"}),
-                           .error = field({"err"})};
+                           .tag = field({"tag", "unique"}),
+                           .error = field({"err", "error"}),
+                           .opcode = field({"opcode"}),
+                           .attributes = field({"attrs"}),
+                           .physicalList = field({"phys_addrs", "addrs"}),
+                           .busList = field({"dma_addrs"}),
+                           .sizeList = field({"lengths"})};
     // The IOMMU's own map and unmap have none of our addresses.
-    return layout.kind != TraceEventKind::Other && layout.address != nullptr ? layout : DatLayout{};
+    const bool isOurs = isDmaEvent(layout.kind) ? layout.device != nullptr : layout.address != nullptr;
+    return layout.kind != TraceEventKind::Other && isOurs ? layout : DatLayout{};
 }
 
 class DatRecordReader {
@@ -72,6 +85,9 @@ public:
         intact_ = record.size >= commonFieldsSize && record.ts < latest &&
                   static_cast<unsigned>(cpu) < mostTracedCpus;
         if (const TraceEvent event = intact_ ? eventOf(cpu) : TraceEvent{}; intact_) {
+            for (std::size_t at = 0; isDmaList(event.kind) && at < entries_.size(); ++at) {
+                sink_(entries_[at].asEvent());
+            }
             sink_(event);
         } else {
             ++damaged_;
@@ -90,15 +106,17 @@ private:
         const DatLayout& layout = entry->second;
         TraceEvent event{.time = Nanoseconds{static_cast<std::int64_t>(record_->ts)},
                          .address = number(layout.address),
+                         .busAddress = number(layout.busAddress),
                          .size = number(layout.size),
                          .pool = number(layout.pool),
                          .mask = number(layout.mask),
+                         .tag = number(layout.tag),
                          .pid = static_cast<std::uint32_t>(tep_data_pid(formats_, record_)),
                          .cpu = static_cast<CpuId>(cpu),
-                         .tag = static_cast<std::uint16_t>(number(layout.tag)),
                          .kind = layout.kind,
                          .forced = number(layout.force) == 1,
-                         .errorReply = number(layout.error) != 0};
+                         .errorReply = number(layout.error) != 0,
+                         .skipsSync = (number(layout.attributes) & skipSyncAttribute) != 0};
         const auto direction = directionNumbered(number(layout.direction));
         const auto message = layout.type != nullptr ? messageNumbered(number(layout.type)) : event.message;
         event.direction = direction.value_or(event.direction);
@@ -106,6 +124,14 @@ private:
         event.setDevice(text(layout.device));
         const bool ninep = layout.kind == TraceEventKind::Request || layout.kind == TraceEventKind::Response;
         intact_ = intact_ && direction && ninep != isBurst(event.message);
+        if (layout.kind == TraceEventKind::FuseRequest || layout.kind == TraceEventKind::FuseResponse) {
+            event.message = fuseKindOf(number(layout.opcode));
+        } else if (isDmaList(layout.kind)) {
+            const auto physical = array(layout.physicalList, 8);
+            const auto bus = array(layout.busList, 8);
+            const auto sizes = array(layout.sizeList, 4);
+            intact_ = intact_ && joinListEntries(layout.kind, {physical, bus, sizes}, entries_);
+        }
         return event;
     }
 
@@ -122,21 +148,38 @@ private:
         return value;
     }
 
-    /// The field holds the string's length in its high half and its offset in the low.
-    std::string_view text(tep_format_field* field) {
+    /// The field holds the data's length in its high half and its offset in the low.
+    std::string_view bytes(tep_format_field* field) {
         const std::uint64_t place = number(field);
         const auto offset = static_cast<std::uint16_t>(place);
         const auto length = static_cast<std::uint16_t>(place >> 16U);
         if (!holds(offset, length)) {
             return {};
         }
-        const char* start = static_cast<const char*>(record_->data) + offset;
-        return {start, ::strnlen(start, length)};
+        return {static_cast<const char*>(record_->data) + offset, length};
+    }
+
+    std::string_view text(tep_format_field* field) {
+        const std::string_view data = bytes(field);
+        return data.substr(0, data.find('\0'));
+    }
+
+    std::vector<std::uint64_t> array(tep_format_field* field, std::size_t elementSize) {
+        const std::string_view data = bytes(field);
+        std::vector<std::uint64_t> elements(data.size() / elementSize);
+        for (std::size_t at = 0; at < elements.size(); ++at) {
+            // The copy is aligned, as the record is not.
+            std::uint64_t raw = 0;
+            std::memcpy(&raw, &data[at * elementSize], elementSize);
+            elements[at] = tep_read_number(formats_, &raw, static_cast<int>(elementSize));
+        }
+        return elements;
     }
 
     tep_handle* formats_;
     const std::function<void(const TraceEvent&)>& sink_;
     std::unordered_map<int, DatLayout> layouts_;
+    std::vector<ListEntry> entries_;
     tep_record* record_ = nullptr;
     bool intact_ = true;
     std::uint64_t damaged_ = 0;

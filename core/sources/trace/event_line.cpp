@@ -1,5 +1,6 @@
 #include "core/sources/trace/event_line.h"
 
+#include "core/sources/trace/dma_event_fields.h"
 #include "core/sources/trace/trace.h"
 
 #include <charconv>
@@ -101,6 +102,27 @@ bool readNinepFields(EventFields fields, TraceEvent& event) {
     return message && readWholeNumber(client, event.address);
 }
 
+/// "connection 25 req 2 opcode 26 (FUSE_INIT) len 104", and at the end "... req 2 len 80 error 0".
+bool readFuseFields(EventFields fields, TraceEvent& event) {
+    const bool ends = event.kind == TraceEventKind::FuseResponse;
+    const std::string_view error = ends ? fields.take("error") : "0";
+    event.errorReply = error != "0";
+    if (error.empty() || fields.take("len").empty()) {
+        return false;
+    }
+    if (EventFields rest = fields; rest.takeWord().ends_with(')')) {
+        fields = rest;
+    }
+    std::uint64_t opcode = 0;
+    if (!ends && !readWholeNumber(fields.take("opcode"), opcode)) {
+        return false;
+    }
+    event.message = fuseKindOf(opcode);
+    const bool isRaw = EventFields(fields).takeWord().starts_with("unique=");
+    return readWholeNumber(fields.take(isRaw ? "unique" : "req"), event.tag) &&
+           readWholeNumber(fields.take("connection"), event.address);
+}
+
 bool readBouncedFields(EventFields fields, TraceEvent& event) {
     const std::string_view why = fields.takeWord();
     event.forced = why == "FORCE" || why == "force=1" || why == "swiotlb_force=1";
@@ -115,6 +137,9 @@ bool readEventFields(EventFields fields, TraceEvent& event) {
     case TraceEventKind::Request:
     case TraceEventKind::Response:
         return readNinepFields(fields, event);
+    case TraceEventKind::FuseRequest:
+    case TraceEventKind::FuseResponse:
+        return readFuseFields(fields, event);
     case TraceEventKind::Bounced:
         return readBouncedFields(fields, event);
     case TraceEventKind::Map:
@@ -128,11 +153,9 @@ bool readEventFields(EventFields fields, TraceEvent& event) {
     case TraceEventKind::Copy:
         return fields.takeDirection(event.direction) && readWholeNumber(fields.take("size"), event.size) &&
                readHexadecimal(fields.take("tlb"), event.address);
-    case TraceEventKind::Other:
-    case TraceEventKind::Lost:
-        break;
+    default:
+        return true;
     }
-    return true;
 }
 
 /// "COMM-PID [(TGID)] [CPU] [FLAGS]" or "COMM-PID CPUFLAGS". A task's name may hold anything, so this
@@ -175,7 +198,7 @@ bool readSeconds(std::string_view text, Nanoseconds& time) {
     return true;
 }
 
-LineReading readNamedEvent(std::string_view text, TraceEvent& event) {
+LineReading readNamedEvent(std::string_view text, TraceEvent& event, std::vector<ListEntry>& entries) {
     while (!text.empty() && isLineBlank(text.front())) {
         text.remove_prefix(1);
     }
@@ -185,7 +208,8 @@ LineReading readNamedEvent(std::string_view text, TraceEvent& event) {
     }
     event.kind = traceEventNamed(text.substr(0, colon));
     const std::string_view fields = text.substr(colon + 1);
-    if (readEventFields(EventFields(fields), event)) {
+    if (isDmaEvent(event.kind) ? readDmaFields(fields, event, entries)
+                               : readEventFields(EventFields(fields), event)) {
         return LineReading::Event;
     }
     event.kind = TraceEventKind::Other;
@@ -196,6 +220,11 @@ LineReading readNamedEvent(std::string_view text, TraceEvent& event) {
 } // namespace
 
 LineReading readEventLine(std::string_view line, TraceEvent& event) {
+    std::vector<ListEntry> entries;
+    return readEventLine(line, event, entries);
+}
+
+LineReading readEventLine(std::string_view line, TraceEvent& event, std::vector<ListEntry>& entries) {
     // Bounds the work on a long line that is full of colons.
     constexpr std::size_t longestPrefix = 256;
     const std::string_view prefix = line.substr(0, longestPrefix);
@@ -210,7 +239,7 @@ LineReading readEventLine(std::string_view line, TraceEvent& event) {
             continue;
         }
         if (readSeconds(stamp, event.time)) {
-            return readNamedEvent(line.substr(colon + 1), event);
+            return readNamedEvent(line.substr(colon + 1), event, entries);
         }
         if (std::uint64_t ticks = 0; readWholeNumber(stamp, ticks)) {
             return LineReading::ForeignClock;

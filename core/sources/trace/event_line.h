@@ -12,6 +12,8 @@ enum class LineReading {
 };
 
 /// Reads one line of ftrace text or of `trace-cmd report` (also with -l, -t or -R) into a fresh `event`.
+/// A scatter list's event also sets `entries`.
+LineReading readEventLine(std::string_view line, TraceEvent& event, std::vector<ListEntry>& entries);
 LineReading readEventLine(std::string_view line, TraceEvent& event);
 
 } // namespace bouncescope

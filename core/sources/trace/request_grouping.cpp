@@ -7,14 +7,15 @@
 namespace bouncescope {
 namespace {
 
-/// A 9p device maps mostly inside requests; any other only by chance.
+/// A file share's device maps mostly inside requests; any other only by chance.
 void dropChanceOwners(Trace& trace) {
     std::vector<std::uint64_t> insideRequests(trace.devices.size());
     for (const TracedMapping& mapping : trace.mappings) {
         insideRequests[mapping.device] += mapping.request != noTraceIndex ? 1 : 0;
     }
     for (TracedMapping& mapping : trace.mappings) {
-        if (insideRequests[mapping.device] * 2 < trace.devices[mapping.device].mappings) {
+        const TracedDevice& device = trace.devices[mapping.device];
+        if (insideRequests[mapping.device] * 2 < device.mappings + device.directMappings) {
             mapping.request = noTraceIndex;
         }
     }
@@ -31,7 +32,8 @@ void addBursts(Trace& trace) {
     std::vector<Burst> open(trace.devices.size());
     for (TracedMapping& mapping : trace.mappings) {
         const bool failed = mapping.route == Route::Failed;
-        if (mapping.request != noTraceIndex || (mapping.run.length == 0 && !failed)) {
+        const bool endIsUnseen = mapping.route == Route::Bounced && mapping.run.length == 0;
+        if (mapping.request != noTraceIndex || endIsUnseen) {
             continue;
         }
         Burst& burst = open[mapping.device];
@@ -49,11 +51,11 @@ void addBursts(Trace& trace) {
     }
 }
 
-/// The bursts follow the 9p requests, and each part is in order.
-void mergeByIssue(Trace& trace, std::size_t ninepCount) {
+/// The bursts follow the requests, and each part is in order.
+void mergeByIssue(Trace& trace, std::size_t requestCount) {
     std::vector<TraceIndex> order(trace.requests.size());
     std::iota(order.begin(), order.end(), 0);
-    std::ranges::inplace_merge(order, order.begin() + static_cast<std::ptrdiff_t>(ninepCount), {},
+    std::ranges::inplace_merge(order, order.begin() + static_cast<std::ptrdiff_t>(requestCount), {},
                                [&](TraceIndex index) { return trace.requests[index].issued; });
     std::vector<TracedRequest> merged;
     merged.reserve(order.size());
@@ -95,10 +97,10 @@ void endFailedRequests(Trace& trace) {
 } // namespace
 
 void groupRequests(Trace& trace) {
-    const std::size_t ninepCount = trace.requests.size();
+    const std::size_t requestCount = trace.requests.size();
     dropChanceOwners(trace);
     addBursts(trace);
-    mergeByIssue(trace, ninepCount);
+    mergeByIssue(trace, requestCount);
     endFailedRequests(trace);
     trace.gaps.unansweredRequests =
         static_cast<std::uint64_t>(std::ranges::count_if(trace.requests, [](const TracedRequest& request) {

@@ -85,17 +85,22 @@ private:
 
     void readLine(std::string_view line) {
         TraceEvent event;
-        LineReading reading = line.starts_with('#') ? LineReading::NotAnEvent : readEventLine(line, event);
+        LineReading reading =
+            line.starts_with('#') ? LineReading::NotAnEvent : readEventLine(line, event, entries_);
         // Only a line that gave nothing pays for a second look.
         if (event.kind == TraceEventKind::Other && mayBeDecorated(line)) {
             event = {};
-            reading = line.starts_with('#') ? reading : readEventLine(withoutDecoration(line), event);
+            reading =
+                line.starts_with('#') ? reading : readEventLine(withoutDecoration(line), event, entries_);
         }
-        // A cut in a return's address would leave a valid, wrong one.
-        if (!file_.lineEnded() && event.kind == TraceEventKind::MapReturn) {
+        // A cut in a return's address or a sync's size would leave a valid, wrong one.
+        if (!file_.lineEnded() && (event.kind == TraceEventKind::MapReturn || isDmaSync(event.kind))) {
             reading = LineReading::Damaged;
         }
         if (reading == LineReading::Event) {
+            for (std::size_t at = 0; isDmaList(event.kind) && at < entries_.size(); ++at) {
+                assembler_.add(entries_[at].asEvent());
+            }
             assembler_.add(event);
         } else if (reading == LineReading::ForeignClock && trace_.events == 0) {
             foreignClockLine_ = file_.lineNumber();
@@ -169,6 +174,7 @@ private:
     InputFile& file_;
     TraceAssembler& assembler_;
     Trace& trace_;
+    std::vector<ListEntry> entries_;
     bool sawHeader_ = false;
     std::uint64_t announced_ = 0;
     std::uint64_t lostByHeader_ = 0;

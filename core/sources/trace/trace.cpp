@@ -46,6 +46,14 @@ SlotCount Trace::slotsHeldBefore() const {
                     static_cast<SlotCount>(std::min<std::uint64_t>(gaps.earlierSlots, mostTracedSlots)));
 }
 
+std::uint64_t Trace::bouncedMappings() const {
+    std::uint64_t count = 0;
+    for (const TracedDevice& device : devices) {
+        count += device.mappings;
+    }
+    return count;
+}
+
 std::uint64_t Trace::failedMappings() const {
     std::uint64_t count = 0;
     for (const TracedDevice& device : devices) {

@@ -39,20 +39,23 @@ struct RecordedMachine {
 struct TracedDevice {
     std::string name;
     std::uint64_t dmaMask = ~std::uint64_t{0};
-    std::uint64_t mappings = 0;
+    std::uint64_t mappings = 0; ///< that were sent to the pool
+    std::uint64_t directMappings = 0;
     std::uint64_t failedMappings = 0;
     Bytes largest;
     /// No event holds this. It is inferred from the address bits that the kernel kept.
     std::uint32_t minAlignMask = 0;
     bool keepsPageOffsets = false; ///< by its mask, or by chance
+    /// An IOMMU or a hypervisor gives it bus addresses that say nothing of the physical ones.
+    bool isTranslated = false;
 };
 
 struct TracedMapping {
     Need need;
     Nanoseconds mappedAt{};
     Nanoseconds freedAt = never;
-    Address bounceAddress; ///< 0 without the kprobes
-    SlotRun run;           ///< empty without the kprobes; a one-off pool's has only a length
+    Address bounceAddress; ///< 0 if no event gives it
+    SlotRun run;           ///< likewise empty; only a length unless isInMainPool()
     std::uint32_t copiedIn = 0;
     std::uint32_t copiedOut = 0;
     TraceIndex request = noTraceIndex;
@@ -65,9 +68,15 @@ struct TracedMapping {
     Route route = Route::Bounced;
     bool forced = false; ///< in the recording, whatever a replay makes of it
     BounceReason reason = BounceReason::None;
+    bool probed = false;      ///< the kprobes saw it, so its dma events add nothing
+    bool slotUnknown = false; ///< dma events give its length, but no place in the main pool
+
+    [[nodiscard]] bool isInMainPool() const {
+        return route == Route::Bounced && run.length > 0 && !slotUnknown;
+    }
 };
 
-/// A 9p request, or a burst of another device's mappings.
+/// A 9p or FUSE request, or a burst of another device's mappings.
 struct TracedRequest {
     Nanoseconds issued{};
     Nanoseconds end = never;
@@ -77,9 +86,9 @@ struct TracedRequest {
     MessageKind kind = MessageKind::Dma;
 };
 
-/// One thing that happened to the pool.
+/// One thing that happened to the pool, or that would have if the pool had been forced.
 struct PoolStep {
-    enum class Kind : std::uint8_t { Take, Fail, Free, CopyIn, CopyOut };
+    enum class Kind : std::uint8_t { Take, Fail, Free, CopyIn, CopyOut, MapDirect, UnmapDirect };
 
     Nanoseconds time{};
     TraceIndex mapping = noTraceIndex; ///< none for a copy whose map is not in the trace
@@ -97,12 +106,13 @@ struct TraceGaps {
     std::size_t firstDamagedLine = 0;
     bool endsInMidLine = false;
     std::uint64_t eventsOutOfOrder = 0;
-    std::uint64_t earlierMappings = 0; ///< freed in the trace, but made before it
-    std::uint64_t earlierSlots = 0;
+    std::uint64_t earlierSlots = 0; ///< freed in the trace, but taken before it
     std::uint64_t slotsNeverFreed = 0;
     std::uint64_t repliesWithoutRequest = 0;
     std::uint64_t unansweredRequests = 0;
     std::uint64_t unpairedProbes = 0; ///< a map or an unmap whose other half is missing in mid-trace
+    std::uint64_t entriesCutOff = 0;  ///< of long scatter lists, and known from no other event
+    std::uint64_t failuresOutsidePool = 0;
 };
 
 /// A real kernel's trace, with its events joined up. Times count from its first event.
@@ -112,25 +122,33 @@ struct Trace {
     RecordedMachine machine;
     bool machineFromSidecar = false;
     bool hasProbes = false;
+    bool hasDmaEvents = false;
+    bool hasUnmaps = false;
     bool hasRequests = false;
     Nanoseconds end{};
     std::uint64_t events = 0;
     std::uint64_t errorReplies = 0;
     std::uint32_t cpusSeen = 1;
-    std::optional<Address> poolBase;
-    SlotCount slotsSeen = 0; ///< up to the highest that was taken
+    std::uint32_t fuseConnections = 0;
+    std::optional<Address> poolBase; ///< only the kprobes give it
+    SlotCount slotsSeen = 0;         ///< up to the highest that was taken
     TraceGaps gaps;
 
     std::vector<TracedDevice> devices;
     std::vector<TracedMapping> mappings; ///< in order of time, as are the next two
     std::vector<TracedRequest> requests;
     std::vector<PoolStep> steps;
+    std::vector<Nanoseconds> earlierUnmaps; ///< when each mapping from before the trace was freed
 
     /// The file's name, with its folder if that alone says nothing: "6.12-read/trace.dat".
     [[nodiscard]] std::string title() const;
+    [[nodiscard]] bool showsSlots() const { return hasProbes || hasDmaEvents; }
+    [[nodiscard]] bool showsDirectMappings() const { return hasDmaEvents || allForced(); }
     [[nodiscard]] bool startsMidRun() const;
     /// The slots known to have been in use before the first event.
     [[nodiscard]] SlotCount slotsHeldBefore() const;
+    /// With those that then failed.
+    [[nodiscard]] std::uint64_t bouncedMappings() const;
     [[nodiscard]] std::uint64_t failedMappings() const;
     /// Whether the kernel forced every mapping through the pool, so that none went unseen.
     [[nodiscard]] bool allForced() const;

@@ -33,21 +33,33 @@ void TraceAssembler::add(const TraceEvent& event) {
         trace_.gaps.lostUncounted = trace_.gaps.lostUncounted || event.size == 0;
         return;
     }
+    if (event.kind == TraceEventKind::ListEntry) {
+        entries_.push_back({event.address, event.busAddress, event.size});
+        return;
+    }
     ++trace_.events;
     advanceClock(event.time);
     trace_.cpusSeen = std::max(trace_.cpusSeen, event.cpu + 1U);
     const bool badAlignment = event.kind == TraceEventKind::Map &&
                               (event.mask >= (1_GiB).count() || (event.mask & (event.mask + 1)) != 0);
-    if (event.size >= (4_GiB).count() || badAlignment) {
+    if (event.size >= (4_GiB).count() || badAlignment || (isDmaList(event.kind) && entries_.empty())) {
         ++trace_.gaps.damagedEvents;
+        entries_.clear();
         return;
     }
-    trace_.hasProbes = trace_.hasProbes || event.kind >= TraceEventKind::Map;
+    trace_.hasProbes = trace_.hasProbes || isProbe(event.kind);
+    if (isDmaEvent(event.kind)) {
+        addDmaEvent(event);
+        entries_.clear();
+        return;
+    }
     switch (event.kind) {
     case TraceEventKind::Request:
+    case TraceEventKind::FuseRequest:
         issue(event);
         break;
     case TraceEventKind::Response:
+    case TraceEventKind::FuseResponse:
         answer(event);
         break;
     case TraceEventKind::Bounced:
@@ -68,8 +80,7 @@ void TraceAssembler::add(const TraceEvent& event) {
     case TraceEventKind::Copy:
         copy(event);
         break;
-    case TraceEventKind::Other:
-    case TraceEventKind::Lost:
+    default:
         break;
     }
 }
@@ -123,36 +134,59 @@ void TraceAssembler::issue(const TraceEvent& event) {
     trace_.requests.push_back(
         {.issued = trace_.end, .pid = event.pid, .cpu = event.cpu, .kind = event.message});
     trace_.hasRequests = true;
-    awaited_[{event.address, event.tag}] = index;
     taskOf(event).request = index;
+    if (isFuse(event.message)) {
+        std::deque<TraceIndex>& unnumbered = unnumbered_[event.address];
+        trace_.fuseConnections = static_cast<std::uint32_t>(unnumbered_.size());
+        if (event.tag == 0) {
+            unnumbered.push_back(index);
+            return;
+        }
+    }
+    awaited_[{event.address, event.tag}] = index;
 }
 
 void TraceAssembler::answer(const TraceEvent& event) {
     trace_.hasRequests = true;
     trace_.errorReplies += event.errorReply ? 1 : 0;
     const auto found = awaited_.find({event.address, event.tag});
-    if (found == awaited_.end() || trace_.requests[found->second].kind != event.message) {
+    // The end of a FUSE request does not repeat its opcode.
+    const auto isAnswered = [&](MessageKind kind) {
+        return isFuse(event.message) ? isFuse(kind) : kind == event.message;
+    };
+    if (found != awaited_.end() && isAnswered(trace_.requests[found->second].kind)) {
+        trace_.requests[found->second].end = trace_.end;
+        awaited_.erase(found);
+    } else if (const auto queue = unnumbered_.find(event.address);
+               queue != unnumbered_.end() && !queue->second.empty()) {
+        trace_.requests[queue->second.front()].end = trace_.end;
+        queue->second.pop_front();
+    } else {
         ++trace_.gaps.repliesWithoutRequest;
-        return;
     }
-    trace_.requests[found->second].end = trace_.end;
-    awaited_.erase(found);
 }
 
-TraceAssembler::Call& TraceAssembler::beginMapping(const TraceEvent& event) {
+TraceIndex TraceAssembler::addMapping(const TraceEvent& event, const Need& need) {
     checkLimit(trace_.mappings.size(), mostTracedMappings, "mappings");
-    Task& task = taskOf(event);
+    const Task& task = taskOf(event);
     const bool inRequest = task.request != noTraceIndex && trace_.requests[task.request].end == never;
     const auto index = static_cast<TraceIndex>(trace_.mappings.size());
-    trace_.mappings.push_back({.need = {Address{event.address}, Bytes{event.size}},
+    trace_.mappings.push_back({.need = need,
                                .mappedAt = trace_.end,
                                .request = inRequest ? task.request : noTraceIndex,
                                .pid = event.pid,
                                .cpu = event.cpu,
                                .device = deviceOf(event)});
     TracedDevice& device = trace_.devices[trace_.mappings.back().device];
-    ++device.mappings;
-    device.largest = std::max(device.largest, Bytes{event.size});
+    device.largest = std::max(device.largest, need.size);
+    return index;
+}
+
+TraceAssembler::Call& TraceAssembler::beginMapping(const TraceEvent& event) {
+    const TraceIndex index = addMapping(event, {Address{event.address}, Bytes{event.size}});
+    ++trace_.devices[trace_.mappings[index].device].mappings;
+    Task& task = taskOf(event);
+    task.announced.push_back(index);
     // Interrupts nest no deeper; older calls have lost their returns.
     constexpr std::size_t deepest = 4;
     if (task.calls.size() == deepest) {
@@ -168,7 +202,8 @@ void TraceAssembler::enterMap(const TraceEvent& event) {
     std::vector<Call>& calls = taskOf(event).calls;
     const auto announced = std::find_if(calls.rbegin(), calls.rend(), [&](const Call& call) {
         const TracedMapping& mapping = trace_.mappings[call.mapping];
-        return !call.entered && mapping.need.size.count() == event.size &&
+        return !call.entered && mapping.route == Route::Bounced && mapping.run.length == 0 &&
+               mapping.need.size.count() == event.size &&
                trace_.devices[mapping.device].name == event.device();
     });
     Call& call = announced != calls.rend() ? *announced : beginMapping(event);
@@ -177,6 +212,7 @@ void TraceAssembler::enterMap(const TraceEvent& event) {
     mapping.need.original = Address{event.address};
     mapping.need.allocAlignMask = static_cast<std::uint32_t>(event.mask);
     mapping.direction = event.direction;
+    mapping.probed = true;
 }
 
 void TraceAssembler::leaveMap(const TraceEvent& event) {
@@ -188,10 +224,7 @@ void TraceAssembler::leaveMap(const TraceEvent& event) {
         return;
     }
     if (event.address == failedMapAddress) {
-        TracedMapping& mapping = trace_.mappings[call->mapping];
-        mapping.route = Route::Failed;
-        ++trace_.devices[mapping.device].failedMappings;
-        addStep(PoolStep::Kind::Fail, call->mapping);
+        fail(call->mapping);
     } else if (!call->granted) {
         grant(call->mapping, event.address);
     }
@@ -219,11 +252,12 @@ void TraceAssembler::copy(const TraceEvent& event) {
 }
 
 void TraceAssembler::unmap(const TraceEvent& event) {
+    trace_.hasUnmaps = true;
     const TraceIndex owner = std::exchange(ownerAt(event.address), SlotOwners::freed);
     if (SlotOwners::isMapping(owner)) {
         release(owner);
     } else if (owner == SlotOwners::untouched) {
-        ++trace_.gaps.earlierMappings;
+        trace_.earlierUnmaps.push_back(trace_.end);
         trace_.gaps.earlierSlots += slotsFor(Bytes{event.address % slotSize.count() + event.size});
     } else {
         ++trace_.gaps.unpairedProbes;
@@ -267,10 +301,22 @@ void TraceAssembler::grant(TraceIndex index, std::uint64_t address) {
         mapping.run.length = std::min(length, segmentSlots);
         ownerAt(address) = index;
     }
+    noteKeptBits(mapping);
+    addStep(PoolStep::Kind::Take, index);
+}
+
+void TraceAssembler::noteKeptBits(const TracedMapping& mapping) {
+    const std::uint64_t address = mapping.bounceAddress.value;
     KeptBits& kept = keptBits_[mapping.device];
     kept.changed |= address ^ mapping.need.original.value;
     kept.offsetWithinSlot = kept.offsetWithinSlot || address % slotSize.count() != 0;
-    addStep(PoolStep::Kind::Take, index);
+}
+
+void TraceAssembler::fail(TraceIndex index) {
+    TracedMapping& mapping = trace_.mappings[index];
+    mapping.route = Route::Failed;
+    ++trace_.devices[mapping.device].failedMappings;
+    addStep(PoolStep::Kind::Fail, index);
 }
 
 /// The kernel gave the slot out again, so the trace has missed an unmap.
@@ -284,7 +330,7 @@ void TraceAssembler::evict(TraceIndex owner) {
 void TraceAssembler::release(TraceIndex index) {
     TracedMapping& mapping = trace_.mappings[index];
     mapping.freedAt = trace_.end;
-    if (mapping.route == Route::Bounced) {
+    if (mapping.isInMainPool()) {
         for (SlotIndex slot = mapping.run.first; slot < mapping.run.end(); ++slot) {
             owners_.at(slot) = SlotOwners::freed;
         }
@@ -300,8 +346,10 @@ Trace TraceAssembler::finish() {
                         "swiotlb:swiotlb_bounced was off. bouncescope-capture records what is needed",
                         formatCountOf(trace_.events, "event")));
     }
+    finishDmaEvents();
     for (std::size_t device = 0; device < keptBits_.size(); ++device) {
-        trace_.devices[device].keepsPageOffsets = keptBits_[device].changed % pageSize.count() == 0;
+        trace_.devices[device].keepsPageOffsets =
+            trace_.devices[device].mappings > 0 && keptBits_[device].changed % pageSize.count() == 0;
         // Without a mask, every bounce address is the start of a slot.
         if (const KeptBits& kept = keptBits_[device]; kept.offsetWithinSlot) {
             trace_.devices[device].minAlignMask =
@@ -312,7 +360,7 @@ Trace TraceAssembler::finish() {
         mapping.need.minAlignMask = trace_.devices[mapping.device].minAlignMask;
         trace_.gaps.slotsNeverFreed += mapping.freedAt == never ? mapping.run.length : 0;
         const bool unplaced = mapping.route == Route::Bounced && mapping.run.length == 0;
-        trace_.gaps.unpairedProbes += trace_.hasProbes && unplaced ? 1 : 0;
+        trace_.gaps.unpairedProbes += trace_.showsSlots() && unplaced ? 1 : 0;
     }
     inferMasksByReplay(trace_);
     groupRequests(trace_);

@@ -1,8 +1,10 @@
 #pragma once
 
 #include "core/sources/trace/slot_owners.h"
+#include "core/sources/trace/slot_placement.h"
 #include "core/sources/trace/trace_event.h"
 
+#include <deque>
 #include <map>
 
 namespace bouncescope {
@@ -17,7 +19,7 @@ public:
     [[nodiscard]] Trace& trace() { return trace_; }
     /// Throws InputError beyond the limits.
     void add(const TraceEvent& event);
-    /// Throws InputError if no event was about bounces or 9p.
+    /// Throws InputError if no event was about mappings or requests.
     Trace finish();
 
 private:
@@ -29,7 +31,8 @@ private:
     };
     struct Task {
         TraceIndex request = noTraceIndex;
-        std::vector<Call> calls; ///< an interrupt can map in the middle of its task's own map
+        std::vector<Call> calls;           ///< an interrupt can map in the middle of its task's own map
+        std::vector<TraceIndex> announced; ///< bounces that no dma event has reported yet
     };
     /// The low bits of the original addresses that a device's bounce addresses kept.
     struct KeptBits {
@@ -37,17 +40,31 @@ private:
         bool offsetWithinSlot = false;
     };
 
+    using DeviceAddress = std::pair<std::uint16_t, std::uint64_t>;
+    using LiveMappings = std::multimap<DeviceAddress, TraceIndex>;
+    struct DmaState {
+        LiveMappings live; ///< by bus address, which direct mappings can share
+        std::unordered_map<TraceIndex, LiveMappings::iterator> placeInLive;
+        std::multimap<DeviceAddress, std::vector<TraceIndex>> lists; ///< by their first physical address
+        std::map<std::uint16_t, std::uint64_t> busOffsets; ///< of each device's first direct mapping
+        std::vector<StrayUnmap> strayUnmaps;
+        bool sawUnannouncedBounce = false;
+    };
+
     void advanceClock(Nanoseconds time);
     Task& taskOf(const TraceEvent& event);
     std::uint16_t deviceOf(const TraceEvent& event);
     void issue(const TraceEvent& event);
     void answer(const TraceEvent& event);
+    TraceIndex addMapping(const TraceEvent& event, const Need& need);
     Call& beginMapping(const TraceEvent& event);
     void enterMap(const TraceEvent& event);
     void leaveMap(const TraceEvent& event);
     void copy(const TraceEvent& event);
     void unmap(const TraceEvent& event);
     void grant(TraceIndex index, std::uint64_t address);
+    void noteKeptBits(const TracedMapping& mapping);
+    void fail(TraceIndex index);
     void evict(TraceIndex owner);
     void release(TraceIndex index);
     [[nodiscard]] std::optional<SlotIndex> slotAt(std::uint64_t address) const;
@@ -55,13 +72,35 @@ private:
     void addStep(PoolStep::Kind kind, TraceIndex mapping, std::uint32_t bytes = 0);
     void checkLimit(std::size_t count, std::size_t most, const char* what) const;
 
+    // In assemble_dma_events.cpp.
+    void addDmaEvent(const TraceEvent& event);
+    [[nodiscard]] bool wasAnnounced(TraceIndex index, std::uint16_t device, const ListEntry& entry) const;
+    /// The task's latest bounces, as far back as they are this device's. Oldest first.
+    std::vector<TraceIndex> takeAnnounced(const TraceEvent& event, std::uint64_t most);
+    void mapBuffer(const TraceEvent& event);
+    void mapList(const TraceEvent& event);
+    void failList(const TraceEvent& event);
+    TraceIndex addDirect(const TraceEvent& event, const ListEntry& entry);
+    TraceIndex completeBounce(TraceIndex index, const TraceEvent& event, const ListEntry& entry);
+    void failBounce(TraceIndex index, const TraceEvent& event);
+    void unmapBuffer(const TraceEvent& event);
+    void unmapList(const TraceEvent& event);
+    void endByDmaEvent(TraceIndex index, bool skipsSync);
+    void sync(const TraceEvent& event, const ListEntry& entry);
+    void inferCopy(TraceIndex index, PoolStep::Kind kind, std::uint64_t size);
+    void finishDmaEvents();
+
     Trace trace_;
     std::optional<Nanoseconds> start_;
     std::unordered_map<std::uint64_t, Task> tasks_;
     std::map<std::string, std::uint16_t, std::less<>> deviceNumbers_;
     std::vector<KeptBits> keptBits_;
-    std::map<std::pair<std::uint64_t, std::uint16_t>, TraceIndex> awaited_; ///< by client and tag
+    std::map<std::pair<std::uint64_t, std::uint64_t>, TraceIndex> awaited_; ///< by client and tag
+    /// By FUSE connection. Some kernels trace a request before they give it its number.
+    std::map<std::uint64_t, std::deque<TraceIndex>> unnumbered_;
     SlotOwners owners_;
+    std::vector<ListEntry> entries_; ///< of the list whose event comes next
+    DmaState dma_;
 };
 
 } // namespace bouncescope

@@ -24,7 +24,7 @@ void takePoolStep(TraceCursor& cursor, const IndexedTrace& index, const PoolStep
             SlotCount& peak = cursor.totals.pools.front().peakSlots;
             peak = std::max(peak, cursor.usedInMainPool);
         }
-        if (index.pool.areas > 0 && mapping.route == Route::Bounced) {
+        if (index.pool.areas > 0 && mapping.isInMainPool()) {
             const SlotCount areaSlots = index.pool.slotCount / index.pool.areas;
             cursor.areaCursors[std::min(mapping.run.first / areaSlots, index.pool.areas - 1)] =
                 mapping.run.end() % areaSlots;
@@ -50,6 +50,9 @@ void takePoolStep(TraceCursor& cursor, const IndexedTrace& index, const PoolStep
     case PoolStep::Kind::CopyOut:
         cursor.totals.copiedOut += Bytes{step.bytes};
         break;
+    case PoolStep::Kind::MapDirect:
+    case PoolStep::Kind::UnmapDirect:
+        break;
     }
 }
 
@@ -67,7 +70,7 @@ bool IndexedTrace::hasFailed(const TracedRequest& request) const {
 
 Mapping IndexedTrace::mappingOf(TraceIndex mapping) const {
     const TracedMapping& traced = trace->mappings[mapping];
-    // No event says what a piece is for, but a 9p request's pieces for the device to write are its reply.
+    // No event says what a piece is for, but a request's pieces for the device to write are its reply.
     const bool isExchange = traced.request != noTraceIndex && !isBurst(trace->requests[traced.request].kind);
     const BufferRole role = traced.direction == Direction::ToDevice ? BufferRole::Request : BufferRole::Reply;
     return {.address = traced.need.original,
@@ -78,7 +81,7 @@ Mapping IndexedTrace::mappingOf(TraceIndex mapping) const {
             .failure = traced.route == Route::Failed ? failures.at(mapping).cause : FailureCause::None,
             .reason = traced.reason,
             .padding = traced.padding,
-            .run = traced.route == Route::Bounced ? traced.run : SlotRun{},
+            .run = traced.isInMainPool() ? traced.run : SlotRun{},
             .copiedIn = Bytes{traced.copiedIn},
             .copiedOut = Bytes{traced.copiedOut},
             .mappedAt = traced.mappedAt,

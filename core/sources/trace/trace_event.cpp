@@ -40,15 +40,47 @@ void TraceEvent::setDevice(std::string_view name) {
                            [](char letter) { return letter >= ' ' && letter <= '~' ? letter : '?'; });
 }
 
+bool joinListEntries(TraceEventKind kind, const ListArrays& arrays, std::vector<ListEntry>& entries) {
+    const auto& [physical, bus, sizes] = arrays;
+    const bool hasBus = kind == TraceEventKind::DmaMapList || isDmaSync(kind);
+    const std::size_t count = hasBus ? bus.size() : physical.size();
+    const auto isHuge = [](std::uint64_t size) { return size >= (4_GiB).count(); };
+    if (count == 0 || (hasBus && sizes.size() != count) || (!isDmaSync(kind) && physical.size() < count) ||
+        std::ranges::any_of(sizes, isHuge)) {
+        return false;
+    }
+    entries.resize(count);
+    for (std::size_t at = 0; at < count; ++at) {
+        // An IOMMU merges entries. Then only the first of those that remain has a known physical address.
+        const bool isKnown = physical.size() == count || (at == 0 && !physical.empty());
+        entries[at] = {isKnown ? physical[at] : 0, hasBus ? bus[at] : 0, hasBus ? sizes[at] : 0};
+    }
+    return true;
+}
+
 TraceEventKind traceEventNamed(std::string_view name) {
     using Entry = std::pair<std::string_view, TraceEventKind>;
-    static constexpr auto names = std::to_array<Entry>({{"copy", TraceEventKind::Copy},
-                                                        {"map", TraceEventKind::Map},
-                                                        {"map_ret", TraceEventKind::MapReturn},
-                                                        {"unmap", TraceEventKind::Unmap},
-                                                        {"swiotlb_bounced", TraceEventKind::Bounced},
-                                                        {"9p_client_req", TraceEventKind::Request},
-                                                        {"9p_client_res", TraceEventKind::Response}});
+    static constexpr auto names =
+        std::to_array<Entry>({{"copy", TraceEventKind::Copy},
+                              {"map", TraceEventKind::Map},
+                              {"map_ret", TraceEventKind::MapReturn},
+                              {"unmap", TraceEventKind::Unmap},
+                              {"swiotlb_bounced", TraceEventKind::Bounced},
+                              {"9p_client_req", TraceEventKind::Request},
+                              {"9p_client_res", TraceEventKind::Response},
+                              {"dma_map_page", TraceEventKind::DmaMap},
+                              {"dma_map_phys", TraceEventKind::DmaMap},
+                              {"dma_unmap_page", TraceEventKind::DmaUnmap},
+                              {"dma_unmap_phys", TraceEventKind::DmaUnmap},
+                              {"dma_map_sg", TraceEventKind::DmaMapList},
+                              {"dma_map_sg_err", TraceEventKind::DmaListError},
+                              {"dma_unmap_sg", TraceEventKind::DmaUnmapList},
+                              {"dma_sync_single_for_cpu", TraceEventKind::DmaSyncForCpu},
+                              {"dma_sync_single_for_device", TraceEventKind::DmaSyncForDevice},
+                              {"dma_sync_sg_for_cpu", TraceEventKind::DmaSyncListForCpu},
+                              {"dma_sync_sg_for_device", TraceEventKind::DmaSyncListForDevice},
+                              {"fuse_request_send", TraceEventKind::FuseRequest},
+                              {"fuse_request_end", TraceEventKind::FuseResponse}});
     const auto* found = std::ranges::find(names, name, &Entry::first);
     return found != names.end() ? found->second : TraceEventKind::Other;
 }

@@ -40,14 +40,22 @@ std::vector<std::string> gapNotes(const Trace& trace, EarlierSlots earlier) {
             (earlier == EarlierSlots::Counted ? "Every trial keeps that taken, and the peak includes it."
                                               : "The peak and the slot map leave that out."));
     add(gaps.slotsNeverFreed, "slot",
-        "The trace ends with {} taken: still in use, or freed in an interrupt that the probes missed. The "
-        "peak may include them.");
+        trace.hasProbes ? "The trace ends with {} taken: still in use, or freed in an interrupt that the "
+                          "probes missed. The "
+                          "peak may include them."
+                        : "The trace ends with {} taken.");
     add(gaps.repliesWithoutRequest, "response",
         "The trace starts mid-run or has a gap: it holds {} to a request that it does not hold.");
     add(gaps.unansweredRequests, "request", "The trace holds no reply to {}: counted, but with no latency.");
     add(gaps.unpairedProbes, "mapping",
-        "A map or an unmap is missing for {}, as when an interrupt lands inside a probe. The peak may be "
-        "off.");
+        trace.hasProbes ? "A map or an unmap is missing for {}, as when an interrupt lands inside a probe. "
+                          "The peak may be "
+                          "off."
+                        : "A map or an unmap is missing for {}. The peak may be off.");
+    add(gaps.entriesCutOff, "direct mapping",
+        "The kernel cuts long scatter lists short, which leaves out {}.");
+    add(gaps.failuresOutsidePool, "mapping",
+        "Not counted, since the pool had no part in it: {} failed without a bounce.");
     return notes;
 }
 
@@ -58,11 +66,20 @@ std::vector<std::string> traceNotes(const Trace& trace) {
             notes.push_back(std::move(sentence));
         }
     };
-    add(!trace.hasProbes, "Stock tracepoints show no slots, copies or failures. bouncescope-capture records "
-                          "those with kprobes.");
-    add(!trace.hasRequests, "The trace has no 9p events, so it shows no requests or latencies.");
-    add(trace.mappings.empty(), "The trace shows no bounce: either nothing bounced, or the event was off.");
-    add(!trace.mappings.empty() && !trace.allForced(), "Mappings that did not bounce leave no event.");
+    add(trace.hasDmaEvents && !trace.hasProbes && trace.bouncedMappings() > 0,
+        "The dma events give neither the pool's start nor the copies. Slots are numbered from the lowest "
+        "address seen, and copies follow from each mapping's direction and syncs.");
+    add(!trace.showsSlots(),
+        "Stock tracepoints show no slots, copies or failures. bouncescope-capture records "
+        "those with kprobes.");
+    add(!trace.hasRequests, "The trace has no 9p or FUSE events, so it shows no requests or latencies.");
+    add(trace.fuseConnections > 1,
+        fmt::format("The requests are those of {} FUSE mounts, which need not all be virtio-fs.",
+                    trace.fuseConnections));
+    add(trace.bouncedMappings() == 0,
+        "The trace shows no bounce: either nothing bounced, or the event was off.");
+    add(!trace.mappings.empty() && !trace.showsDirectMappings(),
+        "Mappings that did not bounce leave no event.");
     add(trace.failedMappings() > 0,
         "The bounced mappings include the failed ones, as the kernel's tracepoint "
         "does. A failure's cause is inferred from the slots then in use.");
@@ -75,10 +92,15 @@ std::vector<std::string> traceNotes(const Trace& trace) {
     const auto elsewhere = std::ranges::count(trace.mappings, Route::OneOffPool, &TracedMapping::route);
     add(elsewhere > 0, fmt::format("Outside the main pool, and so not in the slot map: {}.",
                                    formatCountOf(static_cast<std::uint64_t>(elsewhere), "mapping")));
+    const auto unplaced = std::ranges::count_if(trace.mappings, &TracedMapping::slotUnknown);
+    add(unplaced > 0,
+        fmt::format("Counted, but not in the slot map, since no event shows a slot of the main pool: {}.",
+                    formatCountOf(static_cast<std::uint64_t>(unplaced), "mapping")));
     add(std::ranges::any_of(trace.requests, isBurst, &TracedRequest::kind),
-        "Mappings outside 9p requests show as \"dma\" rows, a burst each, which last until all of it is "
-        "freed. "
-        "They are not counted as requests.");
+        fmt::format(
+            "Mappings outside {} requests show as \"dma\" rows, a burst each, which last until all of it is "
+            "freed. They are not counted as requests.",
+            trace.fuseConnections > 0 ? "FUSE or 9p" : "9p"));
     add(trace.machineFromSidecar, "The machine is as the meta.json beside the trace describes it.");
     return notes;
 }

@@ -22,6 +22,12 @@ std::optional<std::uint32_t> givenMask(const AlignMasks& masks, const TracedDevi
     return found != masks.end() ? std::optional{found->second} : std::nullopt;
 }
 
+/// What went direct beside forced bounces, as beside a restricted pool, has a reason to.
+bool forcesDirectMappings(const Trace& trace, const BootOutcome& boot) {
+    return boot.forceBounce && trace.hasDmaEvents &&
+           std::ranges::none_of(trace.mappings, &TracedMapping::forced);
+}
+
 /// Feeds a trace's maps and unmaps to another pool.
 class TraceReplayer {
 public:
@@ -34,7 +40,7 @@ public:
     };
 
     TraceReplayer(const Trace& trace, const BootOutcome& boot, const AlignMasks& masks)
-        : trace_(trace), forces_(boot.forceBounce),
+        : trace_(trace), forces_(boot.forceBounce), forcesDirect_(forcesDirectMappings(trace, boot)),
           pool_({boot.pool.slotCount, boot.pool.areas, trace.poolBase.value_or(boot.pool.base)},
                 boot.searchRule),
           held_(trace.mappings.size()) {
@@ -57,10 +63,12 @@ public:
                 reportProgress(progress, static_cast<double>(at) / static_cast<double>(trace_.steps.size()));
             }
             const PoolStep& step = trace_.steps[at];
-            const bool maps = step.kind == PoolStep::Kind::Take || step.kind == PoolStep::Kind::Fail;
+            const bool maps = step.kind == PoolStep::Kind::Take || step.kind == PoolStep::Kind::Fail ||
+                              step.kind == PoolStep::Kind::MapDirect;
             visit(step, maps ? std::optional{place(step.mapping)} : std::nullopt);
             // A mapping that failed has no unmap, so how long it would have stayed is not known.
-            if ((step.kind == PoolStep::Kind::Free || step.kind == PoolStep::Kind::Fail) &&
+            if ((step.kind == PoolStep::Kind::Free || step.kind == PoolStep::Kind::Fail ||
+                 step.kind == PoolStep::Kind::UnmapDirect) &&
                 held_[step.mapping].length > 0) {
                 pool_.release(held_[step.mapping]);
             }
@@ -77,7 +85,10 @@ private:
         ++totals_.mappings;
         const bool reachable =
             (need.original + need.size).value - 1 <= trace_.devices[mapping.device].dmaMask;
-        if (mapping.forced && !forces_ && reachable) {
+        // Forcing does not reach a device behind an IOMMU.
+        const bool staysDirect =
+            mapping.route == Route::Direct && (!forcesDirect_ || trace_.devices[mapping.device].isTranslated);
+        if (staysDirect || (mapping.forced && !forces_ && reachable)) {
             placement.route = Route::Direct;
             return placement;
         }
@@ -108,6 +119,7 @@ private:
 
     const Trace& trace_;
     bool forces_;
+    bool forcesDirect_;
     Pool pool_;
     std::vector<SlotRun> held_; ///< by mapping
     std::vector<std::optional<std::uint32_t>> masks_;
@@ -122,10 +134,14 @@ void applyPlacement(Trace& replayed, const PoolStep& step, const TraceReplayer::
     mapping.run = placement.grant.run;
     mapping.bounceAddress = placement.bounceAddress;
     mapping.reason = placement.reason;
+    mapping.slotUnknown = false;
     mapping.padding = static_cast<std::uint8_t>(placement.grant.padding);
     if (placement.route == Route::Bounced) {
         replayed.steps.push_back({step.time, step.mapping, 0, PoolStep::Kind::Take});
-        if (step.kind == PoolStep::Kind::Fail) {
+        if (step.kind == PoolStep::Kind::MapDirect) {
+            mapping.copiedIn = static_cast<std::uint32_t>(mapping.need.size.count());
+            replayed.steps.push_back({step.time, step.mapping, mapping.copiedIn, PoolStep::Kind::CopyIn});
+        } else if (step.kind == PoolStep::Kind::Fail) {
             mapping.freedAt = step.time;
             replayed.steps.push_back({step.time, step.mapping, 0, PoolStep::Kind::Free});
         }
@@ -139,6 +155,33 @@ void applyPlacement(Trace& replayed, const PoolStep& step, const TraceReplayer::
     }
 }
 
+/// The unmap of what went direct in the recording, and now bounces.
+void applyForcedUnmap(Trace& replayed, const PoolStep& step) {
+    if (TracedMapping& mapping = replayed.mappings[step.mapping]; mapping.direction != Direction::ToDevice) {
+        mapping.copiedOut = static_cast<std::uint32_t>(mapping.need.size.count());
+        replayed.steps.push_back({step.time, step.mapping, mapping.copiedOut, PoolStep::Kind::CopyOut});
+    }
+    replayed.steps.push_back({step.time, step.mapping, 0, PoolStep::Kind::Free});
+}
+
+std::string directMappingsSentence(const Trace& trace, const BootOutcome& boot) {
+    if (!boot.forceBounce || trace.allForced()) {
+        return "";
+    }
+    if (!trace.hasDmaEvents) {
+        return "Forcing would also bounce mappings that left no event in this trace.";
+    }
+    if (!forcesDirectMappings(trace, boot)) {
+        return "";
+    }
+    const bool anyTranslated = std::ranges::any_of(trace.devices, &TracedDevice::isTranslated);
+    return std::string("Forcing bounces what went direct, with a copy at each map and unmap. Its sizes stay, "
+                       "although a driver would then split what is too large.") +
+           (anyTranslated ? " A device whose addresses are translated is taken to be behind an IOMMU, where "
+                            "forcing has no effect."
+                          : "");
+}
+
 std::vector<std::string> whatIfNotes(const Trace& trace, const Scenario& chosen, const WhatIf& result,
                                      const AlignMasks& masks, const Progress& progress) {
     std::vector<std::string> notes{
@@ -150,9 +193,7 @@ std::vector<std::string> whatIfNotes(const Trace& trace, const Scenario& chosen,
             ? "A mapping that failed in the trace has no unmap. Where it now fits it is "
               "freed at once, so the replay's figures are lower bounds."
             : "",
-        result.boot.forceBounce && !trace.allForced()
-            ? "Forcing would also bounce mappings that left no event in this trace."
-            : "",
+        directMappingsSentence(trace, result.boot),
         result.boot.canGrow ? "The pool does not grow in a replay." : "",
         alignMasksSentence(trace, masks),
         assumptionsSentence(machineOf(trace), result.settings)};
@@ -216,7 +257,7 @@ std::string alignMasksSentence(const Trace& trace, const AlignMasks& masks) {
 void inferMasksByReplay(Trace& trace) {
     constexpr std::uint32_t pageMask = 0xfff;
     // A trace that starts mid-run hides where the search stood, so its slots never match.
-    int triesLeft = trace.hasProbes && !trace.startsMidRun() ? 8 : 0;
+    int triesLeft = trace.showsSlots() && !trace.startsMidRun() ? 8 : 0;
     for (std::size_t number = 0; number < trace.devices.size(); ++number) {
         TracedDevice& device = trace.devices[number];
         if (!device.keepsPageOffsets || device.minAlignMask != 0 || triesLeft-- <= 0) {
@@ -241,12 +282,13 @@ void requireReplayable(const Trace& trace, const Scenario& settings) {
     if (rest != Scenario{}) {
         throw InputError("recorded traffic is fixed: only the machine.* and init.* settings bear on it");
     }
-    if (!trace.hasProbes) {
+    if (!trace.showsSlots()) {
         throw InputError(
             trace.name, 0,
-            "stock tracepoints do not show when a mapping is freed, so this trace cannot tell how "
-            "full a pool gets. Record with kprobes (sudo bouncescope-capture) or, where they are "
-            "forbidden, sample the pool's counters (sudo bouncescope-capture -m counters)");
+            "these stock tracepoints do not show when a mapping is freed, so this trace cannot tell how "
+            "full a pool gets. Record with kprobes (sudo bouncescope-capture). Where they are "
+            "forbidden, record the dma events of Linux 6.12 and later (sudo bouncescope-capture -m stock), "
+            "or sample the pool's counters (sudo bouncescope-capture -m counters)");
     }
 }
 
@@ -292,7 +334,8 @@ WhatIf replayTrace(const std::shared_ptr<const Trace>& trace, const Scenario& se
                 applyPlacement(*replayed, step, *placement);
             } else if (step.mapping == noTraceIndex ||
                        replayed->mappings[step.mapping].route == Route::Bounced) {
-                replayed->steps.push_back(step);
+                step.kind == PoolStep::Kind::UnmapDirect ? applyForcedUnmap(*replayed, step)
+                                                         : replayed->steps.push_back(step);
             }
         });
     result.replayed = runOf(std::move(replayed), result.boot.pool);

@@ -3,6 +3,7 @@
 #include "core/machine/swiotlb/pool.h"
 #include "core/sources/trace/trace_notes.h"
 #include "core/sources/trace/traced_details.h"
+#include "core/sources/trace/traced_devices.h"
 #include "core/sources/trace/traced_machine.h"
 
 #include <numeric>
@@ -35,11 +36,16 @@ std::map<TraceIndex, MappingFailure> failuresIn(const Trace& trace, SlotCount po
         }
         const TracedMapping& mapping = trace.mappings[step.mapping];
         const bool placed = mapping.route == Route::Bounced && mapping.run.length > 0;
+        const SlotRun run = mapping.isInMainPool() ? mapping.run : SlotRun{};
         if (step.kind == PoolStep::Kind::Take && placed) {
-            taken.take(mapping.run);
+            if (run.length > 0) {
+                taken.take(run);
+            }
             used += mapping.run.length;
         } else if (step.kind == PoolStep::Kind::Free && placed) {
-            taken.give(mapping.run);
+            if (run.length > 0) {
+                taken.give(run);
+            }
             used -= mapping.run.length;
         } else if (step.kind == PoolStep::Kind::Fail) {
             // An offset that the device keeps can push a run over its segment's end.
@@ -68,21 +74,6 @@ IndexedTrace indexOfTrace(std::shared_ptr<const Trace> trace, Geometry pool) {
     std::ranges::stable_sort(index.requestsByEnd, {}, [&](TraceIndex at) { return requests[at].end; });
     index.failures = failuresIn(*index.trace, pool.slotCount);
     return index;
-}
-
-std::vector<RunDevice> devicesOf(const Trace& trace) {
-    std::vector<std::vector<Nanoseconds>> holdTimes(trace.devices.size());
-    for (const TracedMapping& mapping : trace.mappings) {
-        if (mapping.freedAt != never && mapping.route != Route::Direct) {
-            holdTimes[mapping.device].push_back(mapping.freedAt - mapping.mappedAt);
-        }
-    }
-    std::vector<RunDevice> devices;
-    for (std::vector<Nanoseconds>& times : holdTimes) {
-        devices.push_back({trace.devices[devices.size()].name,
-                           times.empty() ? std::nullopt : std::optional{percentilesOf(std::move(times))}});
-    }
-    return devices;
 }
 
 /// Walks a trace once, and leaves checkpoints on the way.
@@ -124,8 +115,8 @@ Run runOf(std::shared_ptr<const Trace> trace, Geometry pool) {
     Run run{.title = trace->title(),
             .basis = Basis::Measured,
             .coverage = {.requests = trace->hasRequests,
-                         .slotsAndCopies = trace->hasProbes,
-                         .directMappings = trace->allForced(),
+                         .slotsAndCopies = trace->showsSlots(),
+                         .directMappings = trace->showsDirectMappings(),
                          .phases = false,
                          .poolSize = trace->machine.slotCount.has_value()},
             .trace = trace,
@@ -134,6 +125,12 @@ Run runOf(std::shared_ptr<const Trace> trace, Geometry pool) {
             .ending = Ending::Finished,
             .requests = RequestLog(mostTracedRequests + mostTracedMappings),
             .notes = traceNotes(*trace)};
+    for (const RunDevice& device : run.devices) {
+        if (!device.leakIsJudged && trace->showsSlots()) {
+            run.notes.push_back("The mappings of " + device.name +
+                                " pile up as in a leak, but the trace may have missed their unmaps.");
+        }
+    }
     IndexedTrace index = indexOfTrace(std::move(trace), pool);
     TraceWalk walk{index};
     for (const TraceIndex request : index.requestsByEnd) {

@@ -68,7 +68,7 @@ std::vector<OwnedRun> TracedDetails::trailAt(const TraceCursor& cursor) const {
     for (std::size_t at = cursor.stepsTaken - std::min(cursor.stepsTaken, mostStepsBack);
          at < cursor.stepsTaken; ++at) {
         const PoolStep& step = trace.steps[at];
-        if (step.kind == PoolStep::Kind::Free && trace.mappings[step.mapping].route == Route::Bounced) {
+        if (step.kind == PoolStep::Kind::Free && trace.mappings[step.mapping].isInMainPool()) {
             trail.add(index_.mappingOf(step.mapping), ownerOfMapping(trace, step.mapping),
                       ended_.firstAfter(step.time));
         }

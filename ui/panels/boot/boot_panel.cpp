@@ -100,6 +100,7 @@ void BootPanel::showFrame(const Frame& frame) {
         verdict_->showTrace(frame.run->basis == Basis::Measured ? tr("Measured") : tr("Replayed"),
                             traceExplanation(*frame.run), observedVerdicts(*frame.run));
     }
+    verdict_->showLeaks(leakVerdicts(*frame.run));
     statistics_->showStatistics(frame.statistics, frame.run->coverage);
 }
 

@@ -76,12 +76,30 @@ void VerdictCard::showVerdict(Verdict verdict, bool measured) {
     sentence_->setPlainText(toQt(verdict_.sentence));
     // A trace's explanation is long, so its devices go first.
     static_cast<QVBoxLayout*>(layout())->insertWidget(measured ? 0 : 1, devices_);
-    devices_->showDevices(verdict_.devices);
+    listDevices();
     cost_->setPlainText(toQt(verdict_.cost));
     cost_->setVisible(!verdict_.cost.empty());
     toggle_->setVisible(!measured);
     setAccessibleName(toQt(verdict_.headline + ". " + verdict_.sentence));
     update();
+}
+
+void VerdictCard::showLeaks(const std::vector<DeviceVerdict>& leaks) {
+    if (leaks == leaks_) {
+        return;
+    }
+    if (isVisible() && !measured_ && !toggle_->isChecked() && !leaks.empty()) {
+        // The figures change as the run goes on, and the controls below must not jump with them.
+        setMinimumHeight(std::max(heightForWidth(width()), minimumHeight()));
+    }
+    leaks_ = leaks;
+    listDevices();
+}
+
+void VerdictCard::listDevices() {
+    std::vector<DeviceVerdict> lines = verdict_.devices;
+    lines.insert(lines.end(), leaks_.begin(), leaks_.end());
+    devices_->showDevices(lines);
 }
 
 void VerdictCard::paintEvent(QPaintEvent* /*event*/) {

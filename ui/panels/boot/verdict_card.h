@@ -21,6 +21,8 @@ public:
     void showState(const BootState& state);
     /// For a trace, which has no boot to judge.
     void showTrace(const QString& headline, const QString& explanation, std::vector<DeviceVerdict> devices);
+    /// What the run has shown, under what the settings lead to.
+    void showLeaks(const std::vector<DeviceVerdict>& leaks);
     [[nodiscard]] const Verdict& verdict() const { return verdict_; }
 
 protected:
@@ -28,8 +30,10 @@ protected:
 
 private:
     void showVerdict(Verdict verdict, bool measured);
+    void listDevices();
 
     Verdict verdict_;
+    std::vector<DeviceVerdict> leaks_;
     bool measured_ = false;
     GlossaryLabel* sentence_;
     DeviceList* devices_;

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "core/run/result/run.h"
+
+#include <nlohmann/json_fwd.hpp>
+
+namespace bouncescope {
+
+/// It goes after the device's name: "probably leaks. By 8 s it has left ...".
+std::string leakSentence(const Leak& leak);
+/// A paragraph for each device that leaks.
+std::vector<std::string> leakParagraphs(std::span<const RunDevice> devices);
+
+nlohmann::ordered_json toJson(const Leak& leak);
+
+} // namespace bouncescope

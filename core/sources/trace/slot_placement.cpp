@@ -1,0 +1,147 @@
+#include "core/sources/trace/slot_placement.h"
+
+#include "core/sources/trace/slot_owners.h"
+
+#include <algorithm>
+#include <bitset>
+
+namespace bouncescope {
+namespace {
+
+/// A pool starts at a page, and no page is smaller than this.
+constexpr std::uint64_t placementPage = (4_KiB).count();
+
+bool busAddressIsSlot(const Trace& trace, const TracedMapping& mapping) {
+    return mapping.bounceAddress != Address{} && !trace.devices[mapping.device].isTranslated;
+}
+
+/// The lowest page of the stretch of `span` bytes that holds the most bounces. Others lie in other pools.
+std::optional<std::uint64_t> lowestPageOfMainPool(const Trace& trace, std::uint64_t span) {
+    std::vector<std::uint64_t> pages;
+    for (const TracedMapping& mapping : trace.mappings) {
+        if (busAddressIsSlot(trace, mapping)) {
+            pages.push_back(mapping.bounceAddress.value / placementPage * placementPage);
+        }
+    }
+    std::ranges::sort(pages);
+    std::optional<std::uint64_t> best;
+    std::size_t most = 0;
+    for (std::size_t first = 0, last = 0; first < pages.size(); ++first) {
+        while (last < pages.size() && pages[last] - pages[first] < span) {
+            ++last;
+        }
+        if (last - first > most) {
+            most = last - first;
+            best = pages[first];
+        }
+    }
+    return best;
+}
+
+/// The highest start, from `lowest` down, with which no mapping crosses the end of a segment.
+std::uint64_t startOfMainPool(const Trace& trace, std::uint64_t lowest, std::uint64_t span) {
+    constexpr std::size_t segmentPages = largestMapping.count() / placementPage;
+    std::bitset<segmentPages> crossed;
+    for (const TracedMapping& mapping : trace.mappings) {
+        if (const std::uint64_t offset = mapping.bounceAddress.value - lowest;
+            busAddressIsSlot(trace, mapping) && offset < span) {
+            const std::uint64_t end = offset + std::min(mapping.need.size, largestMapping).count();
+            for (std::uint64_t page = offset / placementPage + 1; page * placementPage < end; ++page) {
+                crossed.set(page % segmentPages);
+            }
+        }
+    }
+    for (std::uint64_t back = 0; back < segmentPages && back * placementPage <= lowest; ++back) {
+        if (!crossed.test((segmentPages - back) % segmentPages)) {
+            return lowest - back * placementPage;
+        }
+    }
+    return lowest;
+}
+
+/// Where the kernel gave a slot out again, the trace has missed an unmap. It is put in just before.
+void freeOverlaidMappings(Trace& trace, SlotOwners& owners) {
+    std::vector<PoolStep> steps;
+    steps.reserve(trace.steps.size());
+    const auto setOwner = [&owners](const SlotRun& run, TraceIndex owner) {
+        for (SlotIndex slot = run.first; slot < run.end(); ++slot) {
+            owners.at(slot) = owner;
+        }
+    };
+    for (const PoolStep& step : trace.steps) {
+        const TracedMapping& mapping = trace.mappings[step.mapping];
+        if (mapping.isInMainPool() && step.kind == PoolStep::Kind::Take) {
+            for (SlotIndex slot = mapping.run.first; slot < mapping.run.end(); ++slot) {
+                if (const TraceIndex owner = owners.at(slot); SlotOwners::isMapping(owner)) {
+                    // An unmap is traced after it is done, so another CPU's map can come first.
+                    trace.gaps.unpairedProbes += trace.mappings[owner].freedAt == never ? 1 : 0;
+                    trace.mappings[owner].freedAt = step.time;
+                    setOwner(trace.mappings[owner].run, SlotOwners::freed);
+                    steps.push_back({step.time, owner, 0, PoolStep::Kind::Free});
+                }
+            }
+            setOwner(mapping.run, step.mapping);
+        } else if (mapping.isInMainPool() && step.kind == PoolStep::Kind::Free) {
+            if (owners.at(mapping.run.first) != step.mapping) {
+                continue;
+            }
+            setOwner(mapping.run, SlotOwners::freed);
+        }
+        steps.push_back(step);
+    }
+    trace.steps = std::move(steps);
+}
+
+/// An unmap does not say whether its mapping bounced. Its address does, or a device that always bounces.
+void countEarlierMappings(Trace& trace, std::span<const StrayUnmap> strays,
+                          std::optional<std::uint64_t> start) {
+    std::unordered_map<std::uint64_t, Nanoseconds> firstUse;
+    for (const TracedMapping& mapping : trace.mappings) {
+        if (!strays.empty() && mapping.bounceAddress != Address{}) {
+            firstUse.try_emplace(mapping.bounceAddress.value, mapping.mappedAt);
+        }
+    }
+    for (const StrayUnmap& stray : strays) {
+        const TracedDevice& device = trace.devices[stray.device];
+        const bool inPool =
+            start && !device.isTranslated && stray.bus.value - *start < (slotSize * trace.slotsSeen).count();
+        if (!inPool && (device.mappings == 0 || device.directMappings > 0)) {
+            continue;
+        }
+        const auto [use, isNew] = firstUse.try_emplace(stray.bus.value, stray.time);
+        if (stray.bus == Address{} || isNew || use->second >= stray.time) {
+            trace.earlierUnmaps.push_back(stray.time);
+            trace.gaps.earlierSlots +=
+                std::max<std::uint64_t>(slotsFor(Bytes{stray.bus.value % slotSize.count()} + stray.size), 1);
+        } else {
+            ++trace.gaps.unpairedProbes;
+        }
+    }
+}
+
+} // namespace
+
+void placeByBusAddress(Trace& trace, std::span<const StrayUnmap> strays) {
+    // Assumed: a pool of unknown size is no larger than that of the largest encrypted guest.
+    const std::uint64_t span =
+        (trace.machine.slotCount ? slotSize * *trace.machine.slotCount : 1_GiB).count();
+    std::optional<std::uint64_t> start = lowestPageOfMainPool(trace, span);
+    if (start) {
+        start = startOfMainPool(trace, *start, span);
+        for (TracedMapping& mapping : trace.mappings) {
+            const std::uint64_t offset = mapping.bounceAddress.value - *start;
+            const auto first = static_cast<SlotIndex>(offset / slotSize.count());
+            if (busAddressIsSlot(trace, mapping) && offset < span &&
+                first % segmentSlots + mapping.run.length <= segmentSlots) {
+                mapping.run.first = first;
+                mapping.slotUnknown = false;
+                trace.slotsSeen = std::max(trace.slotsSeen, mapping.run.end());
+            }
+        }
+    }
+    SlotOwners owners;
+    freeOverlaidMappings(trace, owners);
+    countEarlierMappings(trace, strays, start);
+}
+
+} // namespace bouncescope

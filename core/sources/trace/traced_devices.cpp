@@ -1,0 +1,68 @@
+#include "core/sources/trace/traced_devices.h"
+
+#include <algorithm>
+
+namespace bouncescope {
+namespace {
+
+std::vector<HoldHistory> holdHistoriesOf(const Trace& trace) {
+    std::vector<HoldHistory> histories(trace.devices.size());
+    for (const PoolStep& step : trace.steps) {
+        if (step.kind == PoolStep::Kind::Take) {
+            histories[trace.mappings[step.mapping].device].mapped(step.time);
+        } else if (step.kind == PoolStep::Kind::Free) {
+            const TracedMapping& mapping = trace.mappings[step.mapping];
+            histories[mapping.device].freed(mapping.mappedAt, step.time, mapping.direction);
+        }
+    }
+    return histories;
+}
+
+bool gapsCouldExplain(const Trace& trace, const Leak& leak) {
+    const TraceGaps& gaps = trace.gaps;
+    const std::uint64_t missing =
+        std::max({gaps.lostEvents, gaps.missedProbeHits, gaps.damagedEvents, gaps.unpairedProbes});
+    return !trace.hasUnmaps || gaps.lostUncounted || missing > leak.mappings / 2;
+}
+
+} // namespace
+
+std::vector<RunDevice> devicesOf(const Trace& trace) {
+    std::vector<std::vector<Nanoseconds>> holdTimes(trace.devices.size());
+    std::vector<std::vector<HeldMapping>> held(trace.devices.size());
+    // Of the slots that were taken before the trace, those that it did not see freed.
+    std::uint64_t used =
+        trace.slotsHeldBefore() - std::min<std::uint64_t>(trace.slotsHeldBefore(), trace.gaps.earlierSlots);
+    for (const TracedMapping& mapping : trace.mappings) {
+        if (mapping.freedAt != never && mapping.route != Route::Direct) {
+            holdTimes[mapping.device].push_back(mapping.freedAt - mapping.mappedAt);
+        } else if (mapping.run.length > 0) {
+            held[mapping.device].push_back({mapping.mappedAt, mapping.need.original, mapping.need.size,
+                                            mapping.run.length, mapping.direction});
+            used += mapping.run.length;
+        }
+    }
+    // A pool that has refused a mapping has been used from end to end, so its size shows.
+    const bool sizeShows = trace.machine.slotCount || (trace.failedMappings() > 0 && trace.slotsSeen > 0);
+    const PoolRoom room{.slotCount = sizeShows ? std::optional{trace.poolSlots()} : std::nullopt,
+                        .used = static_cast<SlotCount>(std::min<std::uint64_t>(used, mostTracedSlots))};
+    const std::vector<HoldHistory> histories = holdHistoriesOf(trace);
+    std::vector<RunDevice> devices(trace.devices.size());
+    for (std::size_t id = 0; id < devices.size(); ++id) {
+        RunDevice& device = devices[id];
+        device.name = trace.devices[id].name;
+        if (!holdTimes[id].empty()) {
+            device.holdTime = percentilesOf(std::move(holdTimes[id]));
+        }
+        device.leak =
+            judgeLeak({histories[id], trace.end, room, [&] { return held[id]; }, trace.earlierUnmaps});
+        device.leakIsJudged = trace.showsSlots() && !(device.leak && gapsCouldExplain(trace, *device.leak));
+        if (!device.leakIsJudged) {
+            device.leak.reset();
+        }
+    }
+    addUpLeaks(devices);
+    return devices;
+}
+
+} // namespace bouncescope

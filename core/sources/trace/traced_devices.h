@@ -1,0 +1,12 @@
+#pragma once
+
+#include "core/run/result/run.h"
+#include "core/sources/trace/trace.h"
+
+namespace bouncescope {
+
+/// Each device's hold times, and whether it leaks. Where gaps in the trace could explain what looks like a
+/// leak, it is not judged.
+std::vector<RunDevice> devicesOf(const Trace& trace);
+
+} // namespace bouncescope
