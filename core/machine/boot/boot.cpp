@@ -68,7 +68,7 @@ private:
     void settleFlags(const InitOverrides& overrides) {
         InitFlags flags = rule_.flags(facts());
         if (!kernel_.hasForceFlag) {
-            flags.force = {.value = false, .source = "gone"};
+            flags.force = {.value = false, .source = "removed"};
         }
         outcome_.flags = {overridden(flags.addressingLimit, overrides.addressingLimit),
                           overridden(flags.force, overrides.force), overridden(flags.any, overrides.any),

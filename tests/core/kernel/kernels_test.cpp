@@ -90,7 +90,7 @@ private slots:
         const KernelProfile good = resolveKernel("5.19");
         const KernelProfile bad = resolveKernel("5.19-rc1");
         QCOMPARE(kernelDifferences(good, bad), std::vector<std::string>{"swiotlb=force is lost"});
-        QCOMPARE(kernelDifferences(bad, good), std::vector<std::string>{"swiotlb=force forces bouncing"});
+        QCOMPARE(kernelDifferences(bad, good), std::vector<std::string>{"swiotlb=force works"});
         QCOMPARE(knownKernelBefore(resolveKernel("6.8.0-45-generic"))->name, "6.6");
     }
 

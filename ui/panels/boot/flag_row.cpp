@@ -38,8 +38,11 @@ void FlagRow::showState(const BootState& state) {
     tick_->setForegroundRole(idle ? QPalette::PlaceholderText : QPalette::WindowText);
     describe(tick_, flag.noEffect);
     tick_->setAccessibleName(tick_->text());
+    // Where both do not fit, the grey name and the tooltip say that it is idle.
+    constexpr qsizetype widestNameAndSource = 28;
+    const bool hasRoom = tick_->text().size() + toQt(flag.source).size() <= widestNameAndSource;
     source_->setText(flag.setByUser ? (idle ? tr("no effect · ") : QString())
-                                    : toQt(flag.source) + (idle ? tr(" · no effect") : QString()));
+                                    : toQt(flag.source) + (idle && hasRoom ? tr(" · no effect") : QString()));
     source_->setToolTip(plainToolTip(
         toQt(flag.source) + (idle ? '\n' + tr("No effect now: %1").arg(toQt(flag.noEffect)) : QString())));
     reset_->setVisible(flag.setByUser);

@@ -11,6 +11,8 @@
 #include <QLineEdit>
 #include <QVBoxLayout>
 
+#include <utility>
+
 namespace bouncescope {
 namespace {
 
@@ -27,17 +29,17 @@ QStringList regressionKernels() {
 } // namespace
 
 KernelField::KernelField()
-    : SettingControl("machine.kernel"), caption_(new LineLabel(textFont(11), QPalette::PlaceholderText)),
-      story_(new SegmentedControl(regressionKernels())), box_(new QComboBox),
-      firstChange_(new LineLabel(textFont(10), QPalette::PlaceholderText)),
-      more_(linkButton(tr("more"), tr("All that differs, and what the model of this kernel rests on"))),
+    : SettingControl("machine.kernel"), story_(new SegmentedControl(regressionKernels())),
+      box_(new QComboBox), firstChange_(plainLabel({}, textFont(10), QPalette::PlaceholderText)),
+      standing_(
+          linkButton(tr("Standing"), tr("All that differs, and what the model of this kernel rests on"))),
       details_(plainLabel({}, textFont(10), QPalette::PlaceholderText)) {
     story_->setLook(SegmentedControl::Look::Tabs);
-    caption_->setObjectName("machine.kernel.standing");
+    firstChange_->setWordWrap(true);
     firstChange_->setObjectName("machine.kernel.change");
-    more_->setObjectName("machine.kernel.more");
-    more_->setFont(textFont(10));
-    more_->setCheckable(true);
+    standing_->setObjectName("machine.kernel.standing");
+    standing_->setFont(textFont(10));
+    standing_->setCheckable(true);
     details_->setObjectName("machine.kernel.details");
     details_->setWordWrap(true);
     details_->hide();
@@ -50,11 +52,11 @@ KernelField::KernelField()
     offerKernels();
 
     auto* heading = new QHBoxLayout;
-    heading->addWidget(caption_, 1);
+    heading->addWidget(captionLabel(tr("Kernel")), 1);
     heading->addWidget(story_);
     auto* change = new QHBoxLayout;
     change->addWidget(firstChange_, 1);
-    change->addWidget(more_);
+    change->addWidget(standing_, 0, Qt::AlignTop);
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins(0, 0, 0, 0);
     column->setSpacing(1);
@@ -74,10 +76,7 @@ KernelField::KernelField()
             box_->clearFocus();
         }
     });
-    connect(more_, &QAbstractButton::toggled, this, [this](bool open) {
-        details_->setVisible(open);
-        more_->setText(open ? tr("less") : tr("more"));
-    });
+    connect(standing_, &QAbstractButton::toggled, details_, &QWidget::setVisible);
 }
 
 void KernelField::offerKernels() {
@@ -115,8 +114,8 @@ void KernelField::showState(const BootState& state) {
     box_->setEditText(shownText_);
     box_->lineEdit()->setCursorPosition(0);
     story_->setCurrent(static_cast<int>(regressionKernels().indexOf(name)));
-    caption_->setText(tr("Kernel · %1").arg(toQt(nameOf(kernel.standing))));
-    caption_->setToolTip(plainToolTip(toQt(kernel.evidence)));
+    standing_->setText(tr("%1 …").arg(toQt(nameOf(kernel.standing))));
+    standing_->updateGeometry();
     showChanges(shown_ ? shown_ : knownKernelBefore(kernel), kernel);
     shown_ = std::move(kernel);
 }
@@ -131,13 +130,16 @@ void KernelField::showChanges(const std::optional<KernelProfile>& before, const 
     } else {
         firstChange_->setText(tr("Unlike %1: %2").arg(toQt(before->shortName), toQt(changes.front())));
     }
+    if (changes.size() > 1) {
+        firstChange_->setText(tr("%1, and %2 more").arg(firstChange_->text()).arg(changes.size() - 1));
+    }
     QStringList lines;
     for (std::size_t index = 1; index < changes.size(); ++index) {
         lines << "• " + toQt(changes[index]);
     }
     lines << toQt(kernel.reading + ' ' + kernel.evidence).trimmed();
     details_->setText(lines.join('\n'));
-    firstChange_->setToolTip(plainToolTip(firstChange_->text() + '\n' + details_->text()));
+    firstChange_->setToolTip(plainToolTip(details_->text()));
 }
 
 } // namespace bouncescope

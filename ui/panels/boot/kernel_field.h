@@ -9,7 +9,6 @@ class QLabel;
 
 namespace bouncescope {
 
-class LineLabel;
 class SegmentedControl;
 
 /// The kernel: a button for each of the regression's three, a box that lists the known ones or takes any
@@ -27,11 +26,10 @@ private:
     void proposeTypedRelease();
     void showChanges(const std::optional<KernelProfile>& before, const KernelProfile& kernel);
 
-    LineLabel* caption_;
     SegmentedControl* story_;
     QComboBox* box_;
-    LineLabel* firstChange_;
-    QAbstractButton* more_;
+    QLabel* firstChange_;
+    QAbstractButton* standing_; ///< opens the details
     QLabel* details_;
     std::optional<KernelProfile> shown_;
     QString shownText_;
