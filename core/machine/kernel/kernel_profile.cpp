@@ -81,8 +81,10 @@ std::optional<KernelEvidence> evidenceInSeries(const KernelCatalog& catalog, con
                                     "The nearest is {}.",
                                     source)};
         } else if (behaviour == behaviourOf(catalog, {known.version})) {
+            const bool isThatRelease = name == (isRecorded ? known.recorded : known.read);
             return KernelEvidence{isRecorded ? KernelStanding::Recorded : KernelStanding::Read,
-                                  fmt::format("{} behaves as {}.", name, source)};
+                                  isThatRelease ? fmt::format("This is {}.", source)
+                                                : fmt::format("{} behaves as {}.", name, source)};
         } else if (changelogsExplain(catalog, release, known.version)) {
             evidence = {
                 KernelStanding::Read,

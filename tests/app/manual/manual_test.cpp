@@ -21,7 +21,7 @@ private slots:
     void everyJsonFieldIsInTheManual_data() {
         QTest::addColumn<QString>("line");
         for (const char* line :
-             {"list", "list --settings", "boot", "run pool-exhausted",
+             {"list", "list --settings", "list --kernels", "boot", "run pool-exhausted",
               "compare qemu-read --vs machine.kernel=6.1", "sweep qemu-read --over machine.cpus=1,2",
               "lesson", "lesson 1", "diagnose -", "size oversized-mapping --seeds 1", "trace real-ls",
               "trace real-ls --set machine.pool=1M"}) {

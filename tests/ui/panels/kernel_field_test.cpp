@@ -18,7 +18,7 @@ private slots:
         PausedWindow window;
         window.click("machine.kernel=5.19-rc1");
         QCOMPARE(window.verdict(), "Direct");
-        QCOMPARE(lineIn(window, "machine.kernel.change"), "Unlike 5.18: swiotlb=force is lost, and 3 more");
+        QCOMPARE(lineIn(window, "machine.kernel.change"), "Unlike 5.18: swiotlb=force is lost (+3)");
         window.click("machine.kernel=5.19");
         QCOMPARE(window.verdict(), "Bouncing");
         QCOMPARE(lineIn(window, "machine.kernel.standing"), "recorded …");

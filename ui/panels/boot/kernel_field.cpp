@@ -131,7 +131,7 @@ void KernelField::showChanges(const std::optional<KernelProfile>& before, const 
         firstChange_->setText(tr("Unlike %1: %2").arg(toQt(before->shortName), toQt(changes.front())));
     }
     if (changes.size() > 1) {
-        firstChange_->setText(tr("%1, and %2 more").arg(firstChange_->text()).arg(changes.size() - 1));
+        firstChange_->setText(tr("%1 (+%2)").arg(firstChange_->text()).arg(changes.size() - 1));
     }
     QStringList lines;
     for (std::size_t index = 1; index < changes.size(); ++index) {
