@@ -21,8 +21,8 @@ Nanoseconds whenAllIsMapped(const RequestDetail& detail) {
                    std::chrono::round<Nanoseconds>(phases[Phase::CopyIn] * share);
         }
     }
-    return detail.issued + phases[Phase::Guest] + phases[Phase::RingWait] + phases[Phase::LockWait] +
-           phases[Phase::RetryWait] + phases[Phase::Search] + phases[Phase::CopyIn];
+    return detail.issued + phases[Phase::Guest] + phases[Phase::CpuWait] + phases[Phase::RingWait] +
+           phases[Phase::LockWait] + phases[Phase::RetryWait] + phases[Phase::Search] + phases[Phase::CopyIn];
 }
 
 StepBounds boundsOf(const RequestDetail& detail) {

@@ -37,7 +37,15 @@ Bottleneck bottleneckOf(const Run& run) {
         {time[Phase::LockWait], Bottleneck::Locks},
         {time[Phase::RetryWait] + time[Phase::Search] + time[Phase::Free], Bottleneck::Pool},
     }};
-    return std::ranges::max_element(shares)->second;
+    const Bottleneck longest = std::ranges::max_element(shares)->second;
+    if (!totals.hasSaturatedCpu(run.end)) {
+        return longest;
+    }
+    // The host then waits for the guest, however long it takes over each request.
+    if (totals.spinsMostly()) {
+        return Bottleneck::Locks;
+    }
+    return longest == Bottleneck::Host ? Bottleneck::Cpu : longest;
 }
 
 } // namespace
@@ -78,7 +86,7 @@ Summary summarize(const Run& run) {
 }
 
 std::string_view nameOf(Bottleneck bottleneck) {
-    constexpr std::array names{"copies", "locks", "pool", "host"};
+    constexpr std::array names{"copies", "locks", "pool", "host", "cpu"};
     return names.at(static_cast<std::size_t>(bottleneck));
 }
 

@@ -4,7 +4,7 @@
 
 namespace bouncescope {
 
-enum class Bottleneck { Copies, Locks, Pool, Host };
+enum class Bottleneck { Copies, Locks, Pool, Host, Cpu };
 
 /// A run's figures, without its requests.
 struct Summary {
@@ -32,7 +32,7 @@ Summary summarize(const Run& run);
 LatencySummary latencyOf(const RequestLog& log, PositionRange range,
                          std::uint64_t mostSamples = ~std::uint64_t{0});
 
-/// "copies", "locks", "pool", "host"
+/// "copies", "locks", "pool", "host", "cpu"
 std::string_view nameOf(Bottleneck bottleneck);
 
 } // namespace bouncescope

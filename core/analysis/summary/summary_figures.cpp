@@ -66,6 +66,7 @@ constexpr auto figureTable = std::to_array<SummaryFigure>({
     {"retries", "Retries", FigureUnit::Count, fieldOf<&Summary::totals, &Totals::retries>},
     {"apertures", "Apertures opened", FigureUnit::Count, fieldOf<&Summary::totals, &Totals::apertures>},
     {"phases_ns.guest", "Guest work", FigureUnit::Time, phaseOf<Phase::Guest>},
+    {"phases_ns.cpu_wait", "CPU wait", FigureUnit::Time, phaseOf<Phase::CpuWait>},
     {"phases_ns.ring_wait", "Ring wait", FigureUnit::Time, phaseOf<Phase::RingWait>},
     {"phases_ns.lock_wait", "Lock wait", FigureUnit::Time, phaseOf<Phase::LockWait>},
     {"phases_ns.retry_wait", "Retry wait", FigureUnit::Time, phaseOf<Phase::RetryWait>},

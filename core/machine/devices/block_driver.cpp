@@ -13,7 +13,7 @@ const DeviceKind& BlockDriver::kind() {
                        "block",
                        {&transfer::size, &transfer::block, &disk::depth, &transfer::offset,
                         &disk::minAlignMask, &disk::pause, &disk::writes, &disk::contiguous,
-                        &disk::ignoresMaxMapping, &disk::retries}}},
+                        &disk::ignoresMaxMapping, &disk::retries, &deviceQueues, &disk::queueSize}}},
         .words = {.title = "Disk", .noun = "disk", .icon = DeviceIcon::Disk}};
     return block;
 }
@@ -44,6 +44,9 @@ BlockDriver::Work BlockDriver::plan(const WorkloadContext& context, WorkloadOutl
     outline.lanesPerTask = spec[disk::depth];
     outline.laneBuffer = std::min(work.block, deviceLimit) + work.pageSize;
     outline.pause = spec[disk::pause];
+    outline.bandwidth = work.writes ? Cost::DiskWriteBandwidth : Cost::DiskBandwidth;
+    outline.operations = Cost::DiskOperations;
+    setQueues(outline, spec[deviceQueues], spec[disk::queueSize]);
     return work;
 }
 

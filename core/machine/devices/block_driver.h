@@ -25,9 +25,13 @@ inline constexpr WorkloadParameter<bool> retries{
     {"retry", "Retry a failed mapping silently, as NVMe does; otherwise log it and fail",
      SettingType::Boolean, 1}};
 
+inline constexpr WorkloadParameter<std::uint32_t> queueSize{
+    {"queue_size", "Requests that one queue holds; auto holds all that its tasks make", SettingType::Count, 0,
+     1, 65'536, true, true}};
+
 } // namespace disk
 
-/// A disk with a queue for each task.
+/// A disk. Each task has a queue of its own, unless the workload has fewer.
 class BlockDriver : public AlwaysConnected {
 public:
     /// One task's traffic, as the block layer cuts it into requests.

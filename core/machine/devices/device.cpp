@@ -9,7 +9,7 @@ namespace {
 
 DmaDevice platformDeviceFor(const DeviceKind& kind, const WorkloadContext& context) {
     const Platform& platform = context.platform;
-    const auto own = platform.devices.find(kind.driver);
+    const auto own = platform.devices.find(kind.hardware());
     if (own == platform.devices.end()) {
         throw InputError(fmt::format("the platform {} has no device for a workload of kind {}", platform.name,
                                      context.spec.kind));
@@ -38,6 +38,9 @@ decltype(auto) withWork(AnyDriver& any, const WorkloadPlan& plan, Use use) {
 
 WorkloadPlan::WorkloadPlan(const WorkloadContext& context) : spec(context.spec), kind(&deviceKindOf(spec)) {
     device = platformDeviceFor(*kind, context);
+    leakPercent = kind->usesMount ? context.mount.leakPercent : spec.leakPercent;
+    queueEntries = kind->ringEntries;
+    queues = queueEntries > 0 ? 1 : 0;
     Drivers::with(*kind,
                   [&]<typename Driver>(std::type_identity<Driver>) { work = Driver::plan(context, *this); });
 }
@@ -101,9 +104,18 @@ FailureResponse Device::mappingFailed(const WorkloadPlan& plan, FailureCause cau
                     [&](auto& driver, const auto& work) { return driver.mappingFailed(work, cause); });
 }
 
-Nanoseconds Device::submit(const WorkloadPlan& plan, DeviceTask task, const Submission& submission) {
-    return withWork(driver_, plan,
-                    [&](auto& driver, const auto& work) { return driver.submit(work, task, submission); });
+Nanoseconds Device::submit(const WorkloadPlan& plan, DeviceTask task, Submission submission) {
+    Nanoseconds moved = submission.now;
+    // A posted buffer asks nothing of the device yet, so its driver paces the data that comes.
+    if (!plan.kind->postsBuffers) {
+        const CostModel& costs = submission.costs;
+        submission.now = std::max(submission.now, takesNextAt_);
+        moved = submission.now + costs.timeToMove(submission.size, plan.bandwidth);
+        takesNextAt_ = std::max(moved, submission.now + costs.timeForOne(plan.operations));
+    }
+    return std::max(moved, withWork(driver_, plan, [&](auto& driver, const auto& work) {
+                        return driver.submit(work, task, submission);
+                    }));
 }
 
 bool Device::requestEnded(const WorkloadPlan& plan, DeviceTask task, bool failed) {

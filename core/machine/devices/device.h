@@ -41,7 +41,7 @@ public:
                         std::vector<Mapping>& mappings) const;
     FailureResponse mappingFailed(const WorkloadPlan& plan, FailureCause cause);
     /// Returns when the device interrupts; `never` for a posted buffer that no data is left for.
-    Nanoseconds submit(const WorkloadPlan& plan, DeviceTask task, const Submission& submission);
+    Nanoseconds submit(const WorkloadPlan& plan, DeviceTask task, Submission submission);
     /// True if the task must connect again before it starts another pass.
     bool requestEnded(const WorkloadPlan& plan, DeviceTask task, bool failed);
 
@@ -49,6 +49,7 @@ private:
     static Drivers::Any driverFor(const DeviceKind& kind, const CostModel& costs);
 
     Drivers::Any driver_;
+    Nanoseconds takesNextAt_{}; ///< by its bandwidth and its rate of operations
 };
 
 } // namespace bouncescope

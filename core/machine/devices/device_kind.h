@@ -33,7 +33,7 @@ struct DeviceWords {
 /// What holds for every device of one driver. Code outside this folder asks for these properties, and never
 /// for the driver.
 struct DeviceKind {
-    std::string_view driver; ///< its key in a platform's file
+    std::string_view driver;
     std::vector<WorkloadKind> workloads;
     Cost requestWork = Cost::DriverWork;
     /// Of a virtio ring, whose lock covers mapping and unmapping. 0 for a device that needs neither.
@@ -43,6 +43,12 @@ struct DeviceKind {
     /// It takes buffers that wait for data from outside, not requests that it works on.
     bool postsBuffers = false;
     DeviceWords words;
+    std::string_view sharesDeviceWith; ///< another driver, if both work one device
+
+    /// The key of its device in a platform's file.
+    [[nodiscard]] std::string_view hardware() const {
+        return sharesDeviceWith.empty() ? driver : sharesDeviceWith;
+    }
 };
 
 /// In the order of the list of drivers.

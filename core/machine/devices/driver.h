@@ -33,10 +33,21 @@ struct WorkloadOutline {
     Bytes laneBuffer;               ///< the buffer that each of those needs
     Nanoseconds pause{};            ///< between one request's end and the next one's start
     bool reusesBuffers = false;     ///< a posted buffer stays mapped, and is synced
-    std::string obstacle;           ///< why no request can work, DMA aside
+    std::uint32_t leakPercent = 0;  ///< of its unmaps that the driver forgets
+    std::uint32_t queues = 0;       ///< that the device's tasks are dealt out to; 0 gives each its own
+    /// Of each queue, whose lock then covers mapping and unmapping. 0 for a queue that needs neither.
+    std::uint32_t queueEntries = 0;
+    // What the whole device can move, whichever task asks.
+    Cost bandwidth = Cost::HostBandwidth;
+    Cost operations = Cost::HostOperations;
+    std::string obstacle; ///< why no request can work, DMA aside
     std::string obstacleLogLine;
     std::string note; ///< what the model leaves out
 };
+
+inline constexpr WorkloadParameter<std::uint32_t> deviceQueues{
+    {"queues", "Queues that the tasks are dealt out to; auto gives each task its own", SettingType::Count, 0,
+     1, 4096, true, true}};
 
 /// How a device's path treats the buffers that tasks get.
 inline Routing routingOfBuffers(const DmaDevice& device, const BootOutcome& boot) {
@@ -59,6 +70,7 @@ struct Submission {
     Nanoseconds now{};
     Bytes size;
     Nanoseconds extraWork{}; ///< what the host needs to reach the buffers
+    std::uint32_t queue = 0;
     bool loops = false;
     const CostModel& costs;
     Random& random;
@@ -67,6 +79,10 @@ struct Submission {
     /// The work of a server that has a fixed cost and a rate.
     [[nodiscard]] Nanoseconds workAt(Cost service, Cost rate) const;
 };
+
+/// Gives a workload's queues a size and a lock, where they are limited or shared. Otherwise they need
+/// neither.
+void setQueues(WorkloadOutline& outline, std::uint32_t queues, std::uint32_t entries);
 
 /// What a driver does about a failed mapping.
 struct FailureResponse {

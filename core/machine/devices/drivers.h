@@ -3,6 +3,7 @@
 #include "core/machine/devices/block_driver.h"
 #include "core/machine/devices/network_driver.h"
 #include "core/machine/devices/ninep/ninep_driver.h"
+#include "core/machine/devices/transmit_driver.h"
 
 #include <array>
 #include <variant>
@@ -23,6 +24,6 @@ struct DriverList {
 };
 
 /// Every driver. A new one is added here.
-using Drivers = DriverList<NinepDriver, BlockDriver, NetworkDriver>;
+using Drivers = DriverList<NinepDriver, BlockDriver, NetworkDriver, TransmitDriver>;
 
 } // namespace bouncescope

@@ -42,8 +42,11 @@ struct OtherMessageRow {
     std::string_view driver;
 };
 
-constexpr auto otherMessages = std::to_array<OtherMessageRow>(
-    {{"block_read", "block"}, {"block_write", "block"}, {"receive", "network"}, {"dma", ""}});
+constexpr auto otherMessages = std::to_array<OtherMessageRow>({{"block_read", "block"},
+                                                               {"block_write", "block"},
+                                                               {"receive", "network"},
+                                                               {"transmit", "transmit"},
+                                                               {"dma", ""}});
 
 constexpr auto firstFuseKind = static_cast<std::size_t>(MessageKind::FuseLookup);
 constexpr auto firstOtherKind = static_cast<std::size_t>(MessageKind::FuseOther) + 1;

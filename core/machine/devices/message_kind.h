@@ -97,6 +97,7 @@ enum class MessageKind : std::uint8_t {
     BlockRead,
     BlockWrite,
     Receive,
+    Transmit,
     Dma, ///< a traced device's mappings, outside any 9p request
 };
 

@@ -10,7 +10,7 @@ const DeviceKind& NetworkDriver::kind() {
         .workloads = {{"network",
                        "network",
                        {&network::packets, &network::packet, &network::ring, &network::interval,
-                        &network::reusesBuffers}}},
+                        &network::reusesBuffers, &deviceQueues}}},
         .postsBuffers = true,
         .words = {.title = "Network card",
                   .noun = "card",
@@ -27,7 +27,9 @@ NetworkDriver::Work NetworkDriver::plan(const WorkloadContext& context, Workload
     outline.lanesPerTask = spec[network::ring];
     outline.laneBuffer = spec[network::packet];
     outline.reusesBuffers = spec[network::reusesBuffers];
-    return {spec[network::packets], spec[network::packet], spec[network::interval]};
+    const std::uint32_t queues = spec[deviceQueues] > 0 ? spec[deviceQueues] : spec.tasks;
+    return {spec[network::packets], spec[network::packet], spec[network::interval],
+            static_cast<std::uint32_t>(divideUp(spec.tasks, queues))};
 }
 
 DeviceTask NetworkDriver::addTask(const Work& /*work*/, bool /*isFirst*/, BufferAllocator& /*buffers*/) {
@@ -70,7 +72,14 @@ Nanoseconds NetworkDriver::submit(const Work& work, DeviceTask task, const Submi
     }
     ++ring.assigned;
     const Nanoseconds arrival = std::max(ring.nextPacket, submission.now);
-    ring.nextPacket = arrival + submission.withJitter(work.interval);
+    // The tasks get equal shares of their queue and of the card.
+    const CostModel& costs = submission.costs;
+    const Nanoseconds inQueue = costs.time(Cost::NetService) + costs.timeToMove(work.packet, Cost::NetRate);
+    const Nanoseconds inCard =
+        std::max(costs.timeToMove(work.packet, Cost::NetBandwidth), costs.timeForOne(Cost::NetOperations));
+    ring.nextPacket =
+        arrival + std::max<Nanoseconds>({submission.withJitter(work.interval), inQueue * work.tasksPerQueue,
+                                         inCard * std::ssize(tasks_)});
     return arrival;
 }
 

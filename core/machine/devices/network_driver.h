@@ -7,12 +7,13 @@ namespace bouncescope {
 namespace network {
 
 inline constexpr WorkloadParameter<std::uint64_t> packets{
-    {"packets", "Packets that each task receives", SettingType::Count, 1000, 0, 1'000'000'000, false}};
+    {"packets", "Packets that each task receives or sends", SettingType::Count, 1000, 0, 1'000'000'000,
+     false}};
 inline constexpr WorkloadParameter<Bytes> packet{
     {"packet", "The size of a packet and of its buffer", SettingType::Size, 1522, 1, (1_MiB).count(), false}};
 inline constexpr WorkloadParameter<std::uint32_t> ring{
-    {"ring", "Receive buffers that stay mapped until a packet comes", SettingType::Count, 256, 1, 16'384,
-     false}};
+    {"ring", "Buffers in each task's ring; a receive buffer stays mapped until a packet comes",
+     SettingType::Count, 256, 1, 16'384, false}};
 inline constexpr WorkloadParameter<Nanoseconds> interval{
     {"interval", "The time between packets", SettingType::Time, 100'000, 1, 10'000'000'000}};
 inline constexpr WorkloadParameter<bool> reusesBuffers{
@@ -20,13 +21,14 @@ inline constexpr WorkloadParameter<bool> reusesBuffers{
 
 } // namespace network
 
-/// A network card with a receive ring for each task.
+/// The receiving side of a network card, with a ring of buffers for each task.
 class NetworkDriver : public AlwaysConnected {
 public:
     struct Work {
         std::uint64_t packets = 0;
         Bytes packet;
         Nanoseconds interval{};
+        std::uint32_t tasksPerQueue = 1;
     };
 
     static const DeviceKind& kind();

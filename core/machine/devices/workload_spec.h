@@ -20,7 +20,8 @@ struct ParameterDefinition {
     std::uint64_t byDefault = 0;
     std::uint64_t minimum = 0;
     std::uint64_t maximum = 1;
-    bool isDetail = true; ///< it is listed after the number of tasks
+    bool isDetail = true;    ///< it is listed after the number of tasks
+    bool allowsAuto = false; ///< "auto" is then stored as 0
 };
 
 template <typename Value>
@@ -32,6 +33,7 @@ struct WorkloadSpec {
     std::uint32_t tasks = 1;
     std::string device; ///< its name; empty for the platform's own
     std::optional<std::uint32_t> dmaBits;
+    std::uint32_t leakPercent = 0;                        ///< of its unmaps that the driver forgets
     std::map<std::string_view, std::uint64_t> parameters; ///< those that are not at their default
 
     [[nodiscard]] std::uint64_t number(const ParameterDefinition& parameter) const {
@@ -70,6 +72,7 @@ struct MountConfig {
     std::string device; ///< its name; empty for the platform's own
     std::optional<std::uint32_t> dmaBits;
     std::optional<bool> accessPlatform;
+    std::uint32_t leakPercent = 0;
 
     bool operator==(const MountConfig&) const = default;
 };

@@ -60,6 +60,9 @@ struct Mapping {
     Bytes copiedOut;
     Nanoseconds mappedAt = never;
     Nanoseconds freedAt = never;
+    bool forgotten = false; ///< its driver is done with it, but did not unmap it
+
+    [[nodiscard]] bool isInUse() const { return mappedAt != never && freedAt == never && !forgotten; }
 
     [[nodiscard]] bool bounced() const { return route == Route::Bounced || route == Route::OneOffPool; }
     bool operator==(const Mapping&) const = default;

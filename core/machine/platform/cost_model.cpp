@@ -22,6 +22,10 @@ constexpr CostDefinition rateCost(Cost cost, std::string_view name, std::string_
     return {cost, name, CostUnit::BytesPerSecond, slowestRate, fastestRate, help};
 }
 
+constexpr CostDefinition operationsCost(Cost cost, std::string_view name, std::string_view help) {
+    return {cost, name, CostUnit::Count, 1, 1'000'000'000, help};
+}
+
 // The minimums of 1 ns keep the clock moving.
 constexpr std::array<CostDefinition, costCount> costTable{
     timeCost(Cost::GuestWork, "guest_work", "Guest CPU time for one 9p request, DMA aside", 1),
@@ -33,6 +37,8 @@ constexpr std::array<CostDefinition, costCount> costTable{
     timeCost(Cost::Free, "free", "Taking an area's lock to free a run"),
     timeCost(Cost::LockHandover, "lock_handover",
              "Moving an area's lock and counters from another CPU's cache"),
+    timeCost(Cost::LockContention, "lock_contention",
+             "What taking a busy area lock adds, times the square root of the CPUs ahead"),
     timeCost(Cost::Kick, "kick", "Telling the device that a request waits"),
     timeCost(Cost::RetryDelay, "retry_delay", "How long a driver waits after a failed mapping", 1000),
     timeCost(Cost::PoolGrowth, "pool_growth", "How long CONFIG_SWIOTLB_DYNAMIC takes to add a pool"),
@@ -41,10 +47,22 @@ constexpr std::array<CostDefinition, costCount> costTable{
     rateCost(Cost::HostRate, "host_rate", "Bytes a second that one thread of the 9p server moves"),
     CostDefinition{Cost::HostThreads, "host_threads", CostUnit::Count, 1, 1024,
                    "Messages that the 9p server works on at once"},
+    rateCost(Cost::HostBandwidth, "host_bandwidth", "Bytes a second that the share's device moves in all"),
+    operationsCost(Cost::HostOperations, "host_operations",
+                   "Messages a second that the share's device takes in all"),
     timeCost(Cost::DiskService, "disk_service", "The disk's time for one request"),
     rateCost(Cost::DiskRate, "disk_rate", "Bytes a second that the disk moves for one request"),
     CostDefinition{Cost::DiskThreads, "disk_threads", CostUnit::Count, 1, 1024,
                    "Requests that the disk works on at once"},
+    rateCost(Cost::DiskBandwidth, "disk_bandwidth", "Bytes a second that a disk reads in all"),
+    rateCost(Cost::DiskWriteBandwidth, "disk_write_bandwidth", "Bytes a second that a disk writes in all"),
+    operationsCost(Cost::DiskOperations, "disk_operations", "Requests a second that a disk takes in all"),
+    timeCost(Cost::NetService, "net_service", "The time for one packet in one queue of a card"),
+    rateCost(Cost::NetRate, "net_rate", "Bytes a second that one queue of a card moves"),
+    rateCost(Cost::NetBandwidth, "net_bandwidth",
+             "Bytes a second that a card moves in all, in each direction"),
+    operationsCost(Cost::NetOperations, "net_operations",
+                   "Packets a second that a card moves in all, in each direction"),
     timeCost(Cost::Aperture, "aperture",
              "Opening and closing a window on guest memory, on a host that needs them"),
     CostDefinition{Cost::JitterPercent, "jitter_percent", CostUnit::Count, 0, 90,

@@ -20,6 +20,7 @@ enum class Cost {
     SearchPerSlot,
     Free,
     LockHandover,
+    LockContention,
     Kick,
     RetryDelay,
     PoolGrowth,
@@ -27,9 +28,18 @@ enum class Cost {
     HostService,
     HostRate,
     HostThreads,
+    HostBandwidth,
+    HostOperations,
     DiskService,
     DiskRate,
     DiskThreads,
+    DiskBandwidth,
+    DiskWriteBandwidth,
+    DiskOperations,
+    NetService,
+    NetRate,
+    NetBandwidth,
+    NetOperations,
     Aperture,
     JitterPercent,
 };
@@ -62,6 +72,10 @@ public:
     [[nodiscard]] Nanoseconds timeToMove(Bytes size, Cost rate) const {
         return Nanoseconds{static_cast<std::int64_t>(size.count() * 1'000'000'000U /
                                                      static_cast<std::uint64_t>(value(rate)))};
+    }
+    /// For a cost that counts operations a second.
+    [[nodiscard]] Nanoseconds timeForOne(Cost operations) const {
+        return Nanoseconds{1'000'000'000 / value(operations)};
     }
     [[nodiscard]] Nanoseconds timeToCopy(Bytes size) const {
         return size == 0_B ? Nanoseconds{0} : time(Cost::CopyFixed) + timeToMove(size, Cost::CopyRate);

@@ -47,7 +47,8 @@ std::string workloadCaption(const WorkloadSpec& workload) {
     std::string kind;
     std::vector<std::string> fields;
     for (const auto& [key, value] : listSettings({.workloads = {workload}})) {
-        const bool unset = value == "auto" || value == "false" || value.starts_with("0 ");
+        const bool unset = value == "auto" || value == "false" || value.starts_with("0 ") ||
+                           (value == "0" && findSetting(key).isRare);
         if (key == "workload.kind") {
             kind = value;
         } else if (key.starts_with(prefix) && !unset) {

@@ -7,13 +7,16 @@
 namespace bouncescope {
 namespace {
 
+/// It stands apart from the other phases, since the order of released columns must not change.
+constexpr Phase lastColumnPhase = Phase::CpuWait;
+
 std::string requestCsvHeader() {
     std::string header = "id,message,task,cpu,start_ns,end_ns,latency_ns,outcome,failure,bounced,mappings,"
                          "bytes_copied_in,bytes_copied_out,slots_in_use,useful_bytes,retries,apertures";
     for (const Phase phase : allPhases) {
-        header += fmt::format(",{}_ns", nameOf(phase));
+        header += phase == lastColumnPhase ? "" : fmt::format(",{}_ns", nameOf(phase));
     }
-    return header + ",basis,device,reason\n";
+    return header + fmt::format(",basis,device,reason,{}_ns\n", nameOf(lastColumnPhase));
 }
 
 std::string requestCsvRow(const RequestDetail& request, const Run& run) {
@@ -30,10 +33,14 @@ std::string requestCsvRow(const RequestDetail& request, const Run& run) {
         add(run.coverage.phases, value);
     }
     for (const Phase phase : allPhases) {
-        add(run.coverage.phases, request.phases[phase].count());
+        if (phase != lastColumnPhase) {
+            add(run.coverage.phases, request.phases[phase].count());
+        }
     }
-    return fmt::format("{},{},{},{}\n", row, nameOf(run.basis), csvField(run.deviceName(record.device)),
+    row += fmt::format(",{},{},{}", nameOf(run.basis), csvField(run.deviceName(record.device)),
                        nameOf(request.reason()));
+    add(run.coverage.phases, request.phases[lastColumnPhase].count());
+    return row + '\n';
 }
 
 } // namespace

@@ -27,14 +27,14 @@ BounceReason RequestDetail::reason() const {
 }
 
 std::string_view nameOf(Phase phase) {
-    constexpr std::array names{"guest",   "ring_wait", "lock_wait", "retry_wait", "search",
-                               "copy_in", "kick",      "host",      "copy_out",   "free"};
+    constexpr std::array names{"guest",   "cpu_wait", "ring_wait", "lock_wait", "retry_wait", "search",
+                               "copy_in", "kick",     "host",      "copy_out",  "free"};
     return names.at(static_cast<std::size_t>(phase));
 }
 
 std::string_view labelOf(Phase phase) {
-    constexpr std::array labels{"Guest work", "Ring wait", "Lock wait", "Retry wait", "Allocate",
-                                "Copy in",    "Kick",      "Host",      "Copy out",   "Free"};
+    constexpr std::array labels{"Guest work", "CPU wait", "Ring wait", "Lock wait", "Retry wait", "Allocate",
+                                "Copy in",    "Kick",     "Host",      "Copy out",  "Free"};
     return labels.at(static_cast<std::size_t>(phase));
 }
 

@@ -50,6 +50,7 @@ struct RequestRecord {
 /// The parts of a latency, which add up to it exactly.
 enum class Phase : std::uint8_t {
     Guest,
+    CpuWait,
     RingWait,
     LockWait,
     RetryWait,
@@ -61,9 +62,9 @@ enum class Phase : std::uint8_t {
     Free
 };
 
-inline constexpr std::array allPhases{Phase::Guest,   Phase::RingWait, Phase::LockWait, Phase::RetryWait,
-                                      Phase::Search,  Phase::CopyIn,   Phase::Kick,     Phase::Host,
-                                      Phase::CopyOut, Phase::Free};
+inline constexpr std::array allPhases{Phase::Guest,     Phase::CpuWait, Phase::RingWait, Phase::LockWait,
+                                      Phase::RetryWait, Phase::Search,  Phase::CopyIn,   Phase::Kick,
+                                      Phase::Host,      Phase::CopyOut, Phase::Free};
 
 class PhaseTimes {
 public:

@@ -59,11 +59,19 @@ struct Totals {
     Bytes copiedOut;
     Bytes useful;
     SlotCount peakSlots = 0;
-    Nanoseconds systemTime{}; ///< guest CPU time, spinning included
+    Nanoseconds systemTime{};          ///< guest CPU time, spinning included
+    std::vector<Nanoseconds> cpuTimes; ///< each CPU's part of that
+    std::uint64_t areasSearched = 0;
     PhaseTimes phases;
 
     std::vector<DeviceTotals> devices; ///< by DeviceId
     std::vector<PoolTotals> pools;     ///< oldest first
+
+    /// The share of `elapsed` for which the busiest CPU worked.
+    [[nodiscard]] double busiestCpuLoad(Nanoseconds elapsed) const;
+    [[nodiscard]] bool hasSaturatedCpu(Nanoseconds elapsed) const { return busiestCpuLoad(elapsed) >= 0.9; }
+
+    [[nodiscard]] bool spinsMostly() const { return phases[Phase::LockWait] * 2 > systemTime; }
 
     [[nodiscard]] std::uint64_t failures(FailureCause cause) const {
         return failuresByCause.at(static_cast<std::size_t>(cause));

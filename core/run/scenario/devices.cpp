@@ -16,7 +16,7 @@ std::vector<WorkloadPlan> planWorkloads(const Scenario& settings, const BootOutc
         const WorkloadPlan& added =
             plans.emplace_back(WorkloadContext{spec, settings.mount, kernel, platform, boot});
         for (const WorkloadPlan& other : plans) {
-            if (other.device.name == added.device.name && other.kind != added.kind) {
+            if (other.device.name == added.device.name && other.kind->hardware() != added.kind->hardware()) {
                 throw InputError(fmt::format(
                     "workloads of kind {} and {} cannot share the device {}; give one of them another name",
                     other.spec.kind, spec.kind, inQuotes(added.device.name)));

@@ -42,7 +42,8 @@ std::string tomlTable(const Scenario& scenario, std::string_view table, std::siz
             continue;
         }
         const std::string value = setting.read(scenario, workload);
-        if (!(setting.allowsAuto && value == "auto") && !(setting.key == "description" && value.empty())) {
+        if (!(setting.allowsAuto && value == "auto") && !(setting.isRare && value == "0") &&
+            !(setting.key == "description" && value.empty())) {
             text += fmt::format("{} = {}\n", setting.key.substr(dot + 1), tomlValue(setting, value));
         }
     }

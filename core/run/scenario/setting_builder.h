@@ -33,8 +33,12 @@ public:
         row_.applies = when;
         return *this;
     }
-    SettingBuilder& orAuto() {
-        row_.allowsAuto = true;
+    SettingBuilder& rare() {
+        row_.isRare = true;
+        return *this;
+    }
+    SettingBuilder& orAuto(bool allowed = true) {
+        row_.allowsAuto = allowed;
         return *this;
     }
     SettingBuilder& rewritesAnother() {

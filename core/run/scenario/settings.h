@@ -27,6 +27,7 @@ struct Setting {
     std::uint64_t maximum = 0;
     std::vector<std::string> choices;
     bool allowsAuto = false;        ///< "auto" leaves it to the kernel or the platform
+    bool isRare = false;            ///< files and captions leave it out while it is 0
     bool rewritesAnother = false;   ///< a view of `machine.cmdline` or `mount.options`; never stored
     std::vector<std::string> kinds; ///< for a workload's setting, the kinds that read it
 

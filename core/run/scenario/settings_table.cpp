@@ -211,6 +211,7 @@ Rows mountRows() {
             .takes(SettingType::Boolean)
             .orAuto()
             .field<&Scenario::mount, &MountConfig::accessPlatform>(),
+        mountLeakRow(),
         SettingBuilder("host.aperture_cache", "aperture cache",
                        "What if the host kept this many apertures open? WSL2 keeps none")
             .takes(SettingType::Count, 0, 65'536)

@@ -9,6 +9,9 @@
 namespace bouncescope {
 namespace {
 
+constexpr const char* leakHelp =
+    "A faulty driver forgets this share of its unmaps, and their slots stay taken";
+
 std::vector<std::string>
 workloadKindsWhere(const std::function<bool(const DeviceKind&, const WorkloadKind&)>& holds) {
     std::vector<std::string> names;
@@ -50,12 +53,14 @@ Setting parameterRow(const ParameterDefinition* parameter) {
     });
     return workloadRow(parameter->name, parameter->help, readers)
         .takes(parameter->type, parameter->minimum, parameter->maximum)
+        .orAuto(parameter->allowsAuto)
         .custom(
             [parameter](const Setting& row, const Scenario& scenario, std::size_t workload) {
-                return spellNumber(row, scenario.workloads.at(workload).number(*parameter));
+                const std::uint64_t number = scenario.workloads.at(workload).number(*parameter);
+                return spellNumber(row, row.allowsAuto && number == 0 ? std::nullopt : std::optional{number});
             },
             [parameter](const Setting& row, Scenario& scenario, std::size_t workload, std::string_view text) {
-                scenario.workloads.at(workload).setNumber(*parameter, parseNumber(row, text).value());
+                scenario.workloads.at(workload).setNumber(*parameter, parseNumber(row, text).value_or(0));
             });
 }
 
@@ -116,7 +121,20 @@ std::vector<Setting> workloadRows() {
         [](auto& scenario, std::size_t workload) -> auto& {
             return scenario.workloads.at(workload).device;
         }));
+    rows.push_back(workloadRow("leak_percent", leakHelp, withOwnDevice)
+                       .takes(SettingType::Count, 0, 100)
+                       .rare()
+                       .applies(Applies::NextRequest)
+                       .workloadField<&WorkloadSpec::leakPercent>());
     return rows;
+}
+
+Setting mountLeakRow() {
+    return SettingBuilder("mount.leak_percent", "mount's leak_percent", leakHelp)
+        .takes(SettingType::Count, 0, 100)
+        .rare()
+        .applies(Applies::NextRequest)
+        .field<&Scenario::mount, &MountConfig::leakPercent>();
 }
 
 Setting mountDeviceRow() {

@@ -9,5 +9,7 @@ std::vector<Setting> workloadRows();
 
 /// The `mount.device` row.
 Setting mountDeviceRow();
+/// The `mount.leak_percent` row.
+Setting mountLeakRow();
 
 } // namespace bouncescope

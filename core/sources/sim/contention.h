@@ -3,6 +3,7 @@
 #include "core/base/units.h"
 
 #include <algorithm>
+#include <cmath>
 #include <optional>
 #include <vector>
 
@@ -46,13 +47,21 @@ private:
     std::vector<LaneIndex> waiting_;
 };
 
-/// An area's spinlock. Each holder knows how long it needs, so the queue is just a time.
+/// An area's spinlock. Each holder knows how long it needs, so the queue is just a list of times.
 class AreaLock {
 public:
-    /// Returns how long the CPU waits. The lock's cache line takes `handover` to come from another CPU.
-    Nanoseconds hold(Nanoseconds arrival, Nanoseconds duration, CpuId cpu, Nanoseconds handover) {
-        const bool moves = lastHolder_.value_or(cpu) != cpu;
-        const Nanoseconds start = std::max(arrival, freeAt_) + (moves ? handover : Nanoseconds{0});
+    /// Returns how long the CPU waits. The lock's cache line takes `handover` to come from another CPU, and
+    /// longer while others pull at it. The square root is assumed: only four CPUs have been measured.
+    Nanoseconds hold(Nanoseconds arrival, Nanoseconds duration, CpuId cpu, Nanoseconds handover,
+                     Nanoseconds contention) {
+        Nanoseconds start = std::max(arrival, freeAt_);
+        if (arrival < freeAt_) {
+            std::erase_if(earlierReleases_, [arrival](Nanoseconds release) { return release <= arrival; });
+            earlierReleases_.push_back(freeAt_);
+            start += std::chrono::round<Nanoseconds>(contention *
+                                                     std::sqrt(static_cast<double>(earlierReleases_.size())));
+        }
+        start += lastHolder_.value_or(cpu) != cpu ? handover : Nanoseconds{0};
         freeAt_ = start + duration;
         lastHolder_ = cpu;
         return start - arrival;
@@ -60,6 +69,7 @@ public:
 
 private:
     Nanoseconds freeAt_{};
+    std::vector<Nanoseconds> earlierReleases_; ///< of the CPUs that the latest waiter found ahead of it
     std::optional<CpuId> lastHolder_;
 };
 

@@ -10,25 +10,29 @@ Guest::Guest(const Epoch& epoch, const Stage& stage)
     for (std::uint32_t workload = 0; workload < stage.workloads.size(); ++workload) {
         const WorkloadPlan& plan = stage.workloads[workload];
         const DeviceId id = stage.deviceOfWorkload[workload];
-        const auto device =
-            static_cast<std::uint32_t>(std::ranges::find(devices, id, &GuestDevice::id) - devices.begin());
-        const bool isNew = device == devices.size();
+        // A card that receives and transmits has a driver for each direction.
+        const auto isMeant = [&](const GuestDevice& each) { return each.id == id && each.kind == plan.kind; };
+        const auto place =
+            static_cast<std::uint32_t>(std::ranges::find_if(devices, isMeant) - devices.begin());
+        const bool isNew = place == devices.size();
         if (isNew) {
-            devices.push_back(
-                {id, Device(*plan.kind, stage.costs), WaitQueue(plan.kind->ringEntries), WaitQueue()});
+            devices.push_back({id, plan.kind, Device(*plan.kind, stage.costs)});
         }
+        GuestDevice& device = devices[place];
         for (std::uint32_t copy = 0; copy < plan.spec.tasks; ++copy) {
             const auto task = static_cast<std::uint32_t>(tasks.size());
-            tasks.push_back({.workload = workload,
-                             .device = device,
-                             .onDevice = devices[device].device.addTask(plan, copy == 0, buffers),
-                             .cpu = static_cast<CpuId>(task % cpus.size())});
+            const DeviceTask onDevice = device.device.addTask(plan, copy == 0, buffers);
+            const std::uint32_t queue = plan.queues > 0 ? onDevice % plan.queues : onDevice;
+            if (plan.queueEntries > 0) {
+                device.queues.try_emplace(queue, DeviceQueue{WaitQueue(plan.queueEntries), WaitQueue()});
+            }
+            tasks.push_back({workload, place, onDevice, queue, static_cast<CpuId>(task % cpus.size())});
             for (std::uint32_t lane = 0; lane < plan.lanesPerTask; ++lane) {
                 lanes.push_back({.task = task, .buffer = buffers.take(plan.laneBuffer)});
             }
         }
         if (isNew) {
-            devices[device].device.connect(plan, dma);
+            device.device.connect(plan, dma);
         }
     }
 }

@@ -32,6 +32,7 @@ struct Task {
     std::uint32_t workload = 0;
     std::uint32_t device = 0; ///< in the guest's list
     DeviceTask onDevice = 0;
+    std::uint32_t queue = 0; ///< of its device
     CpuId cpu = 0;
     bool done = false;
 };
@@ -53,12 +54,17 @@ struct Lane {
     RequestDetail request;
 };
 
-/// A device, and the queues in front of it.
-struct GuestDevice {
-    DeviceId id = 0;
-    Device device;
+/// What a task passes on its way to a device.
+struct DeviceQueue {
     WaitQueue ring;
     WaitQueue lock;
+};
+
+struct GuestDevice {
+    DeviceId id = 0;
+    const DeviceKind* kind = nullptr;
+    Device device;
+    std::map<std::uint32_t, DeviceQueue> queues; ///< those that have entries and a lock
 };
 
 /// The simulated machine between two restarts.

@@ -6,7 +6,7 @@
 namespace bouncescope {
 
 inline constexpr std::uint64_t mostRequests = 1'000'000'000;
-inline constexpr std::uint64_t mostRequestsInFlight = 16'384;
+inline constexpr std::uint64_t mostRequestsInFlight = 64 * 1024;
 
 /// One epoch's settings, worked out for the event loop.
 struct Stage {

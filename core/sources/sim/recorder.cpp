@@ -4,6 +4,7 @@
 #include "core/base/format.h"
 #include "core/run/scenario/changes.h"
 #include "core/sources/sim/simulated_details.h"
+#include "core/sources/sim/surprises.h"
 
 #include <fmt/format.h>
 
@@ -119,6 +120,8 @@ Run Recorder::snapshot() const {
         state.sharedLog = std::make_shared<const std::vector<LogLine>>(state.log);
     }
     const auto& plan = state.plan;
+    std::vector<std::string> notes = plan->notes;
+    std::ranges::move(surprisesIn(state.simulation.totals(), now()), std::back_inserter(notes));
     return {.title = plan->scenario.title,
             .basis = plan->basis,
             .scenario = {plan, &plan->scenario},
@@ -132,7 +135,7 @@ Run Recorder::snapshot() const {
             .requests = state.requests,
             .totals = state.simulation.totals(),
             .log = state.sharedLog,
-            .notes = plan->notes};
+            .notes = std::move(notes)};
 }
 
 Bytes Recorder::footprint() const {

@@ -23,25 +23,25 @@ Nanoseconds Simulation::runStep(Lane& lane) {
     case Step::Prepare:
         return prepare(lane);
     case Step::TakeRingEntry:
-        if (acquire(lane, deviceOf(lane).ring, Phase::RingWait, Step::TakeDeviceLock) == never) {
+        if (acquire(lane, queueOf(lane).ring, Phase::RingWait, Step::TakeDeviceLock) == never) {
             lane.step = Step::ResumeAfterRing;
             release(cpuOf(lane));
             return never;
         }
         [[fallthrough]];
     case Step::TakeDeviceLock:
-        return acquire(lane, deviceOf(lane).lock, Phase::LockWait, Step::Map);
+        return acquire(lane, queueOf(lane).lock, Phase::LockWait, Step::Map);
     case Step::ResumeAfterRing:
-        return acquire(lane, cpuOf(lane), Phase::Guest, Step::TakeDeviceLock);
+        return acquire(lane, cpuOf(lane), Phase::CpuWait, Step::TakeDeviceLock);
     case Step::Map:
         return map(lane);
     case Step::Submit:
         return submit(lane);
     case Step::Interrupt:
         lane.next = 0;
-        return acquire(lane, cpuOf(lane), Phase::Guest, usesRing(lane) ? Step::Complete : Step::CopyOut);
+        return acquire(lane, cpuOf(lane), Phase::CpuWait, usesRing(lane) ? Step::Complete : Step::CopyOut);
     case Step::Complete:
-        return acquire(lane, deviceOf(lane).lock, Phase::LockWait, Step::CopyOut);
+        return acquire(lane, queueOf(lane).lock, Phase::LockWait, Step::CopyOut);
     case Step::CopyOut:
         return copyOut(lane);
     case Step::Free:
@@ -74,21 +74,22 @@ void Simulation::release(WaitQueue& queue) {
         const Nanoseconds waited = now_ - lane.waitingSince;
         lane.request.phases[lane.waitPhase] += waited;
         // A lock is waited for by spinning; a CPU or a ring entry by sleeping.
-        tally_.totals.systemTime += lane.waitPhase == Phase::LockWait ? waited : Nanoseconds{0};
+        tally_.spent(lane.request.cpu, lane.waitPhase == Phase::LockWait ? waited : Nanoseconds{0});
         schedule(*next, now_);
     }
 }
 
 Nanoseconds Simulation::spend(Lane& lane, Phase phase, Nanoseconds duration) {
     lane.request.phases[phase] += duration;
-    tally_.totals.systemTime += duration;
+    tally_.spent(lane.request.cpu, duration);
     return duration;
 }
 
 Nanoseconds Simulation::holdArea(Lane& lane, std::uint32_t area, Nanoseconds arrival, Phase phase,
                                  Nanoseconds duration) {
     const Nanoseconds wait = guest_.areaLocks[area].hold(arrival, duration, lane.request.cpu,
-                                                         costsOf(lane).time(Cost::LockHandover));
+                                                         costsOf(lane).time(Cost::LockHandover),
+                                                         costsOf(lane).time(Cost::LockContention));
     return arrival + spend(lane, Phase::LockWait, wait) + spend(lane, phase, duration);
 }
 
@@ -111,17 +112,17 @@ Nanoseconds Simulation::begin(Lane& lane) {
     lane.busy = true;
     lane.next = 0;
     ++busyLanes_;
-    return acquire(lane, cpuOf(lane), Phase::Guest, Step::Prepare);
+    return acquire(lane, cpuOf(lane), Phase::CpuWait, Step::Prepare);
 }
 
 bool Simulation::takeWork(Lane& lane) {
-    auto& [id, device, ring, lock] = deviceOf(lane);
+    Device& device = deviceOf(lane).device;
     const std::optional<Order> order = device.takeOrder(workloadOf(lane), taskOf(lane), plan_->scenario.loop);
     if (!order) {
         return false;
     }
     RequestDetail& request = lane.request;
-    request.record.device = id;
+    request.record.device = deviceOf(lane).id;
     request.record.kind = order->kind;
     request.record.usefulBytes = static_cast<std::uint32_t>(order->useful.count());
     request.replyOffered = order->offered;
@@ -159,8 +160,12 @@ Nanoseconds Simulation::map(Lane& lane) {
 
     Nanoseconds time = now_;
     const auto visits = guest_.dma.visits();
+    tally_.totals.areasSearched += visits.size();
     for (const AreaVisit& visit : visits) {
         const std::uint32_t touched = visit.examined + (&visit == &visits.back() ? mapping.run.length : 0);
+        // A search of a large, full pool is as much work as many steps, and must not outlast a slice.
+        constexpr std::uint32_t candidatesPerStep = 64;
+        stepsTaken_ += visit.examined / candidatesPerStep;
         time = holdArea(lane, visit.area, time, Phase::Search,
                         costs.time(Cost::SearchFixed) + costs.time(Cost::SearchPerSlot) * touched);
     }
@@ -230,7 +235,7 @@ void Simulation::logFailure(const Lane& lane, const Mapping& mapping, std::strin
 Nanoseconds Simulation::submit(Lane& lane) {
     RequestDetail& request = lane.request;
     if (usesRing(lane)) {
-        release(deviceOf(lane).lock);
+        release(queueOf(lane).lock);
     }
     release(cpuOf(lane));
     lane.step = Step::Interrupt;
@@ -249,7 +254,7 @@ Nanoseconds Simulation::submit(Lane& lane) {
     const Nanoseconds interrupt = deviceOf(lane).device.submit(
         workloadOf(lane), taskOf(lane),
         {now_, Bytes{request.record.usefulBytes}, costs.time(Cost::Aperture) * request.apertures,
-         plan_->scenario.loop, costs, random_});
+         guest_.tasks[lane.task].queue, plan_->scenario.loop, costs, random_});
     if (posts) {
         lane.awaitsData = interrupt != never;
     } else {
@@ -261,12 +266,32 @@ Nanoseconds Simulation::submit(Lane& lane) {
 Nanoseconds Simulation::copyOut(Lane& lane) {
     RequestDetail& request = lane.request;
     Mapping& mapping = request.mappings[unmapIndex(request.mappings, lane.next)];
+    lane.keepsMapping = lane.awaitsData && workloadOf(lane).reusesBuffers;
+    // Undoing a failed or cancelled request is other code than the driver's usual path.
+    const std::uint32_t leakPercent = workloadOf(lane).leakPercent;
+    if (leakPercent > 0 && !lane.keepsMapping && !lane.willRetry && !request.record.failed() &&
+        random_.below(100) < leakPercent) {
+        return forgetToUnmap(lane);
+    }
     const Bytes copied = DmaLayer::syncForCpu(mapping, mapping.size);
     tally_.totals.copiedOut += copied;
     addSaturating(request.record.copiedOut, copied.count());
-    lane.keepsMapping = lane.awaitsData && workloadOf(lane).reusesBuffers;
     lane.step = lane.keepsMapping ? Step::Finish : Step::Free;
     return now_ + spend(lane, Phase::CopyOut, costsOf(lane).timeToCopy(copied));
+}
+
+Nanoseconds Simulation::forgetToUnmap(Lane& lane) {
+    RequestDetail& request = lane.request;
+    Mapping& mapping = request.mappings[unmapIndex(request.mappings, lane.next++)];
+    mapping.forgotten = true;
+    lane.step = lane.next < request.mappings.size() ? Step::CopyOut : Step::Finish;
+    // Only those that hold slots are kept, since the pool bounds their number.
+    if (mapping.route == Route::Bounced) {
+        tally_.leftMapped.add({detailOf(lane, mapping), request.record.kind});
+    } else if (observer_->mappingEnded) {
+        observer_->mappingEnded(detailOf(lane, mapping));
+    }
+    return now_;
 }
 
 Nanoseconds Simulation::free(Lane& lane) {
@@ -293,8 +318,8 @@ Nanoseconds Simulation::free(Lane& lane) {
 
 Nanoseconds Simulation::finish(Lane& lane) {
     if (usesRing(lane) && lane.request.record.outcome != Outcome::Disconnected) {
-        release(deviceOf(lane).lock);
-        release(deviceOf(lane).ring);
+        release(queueOf(lane).lock);
+        release(queueOf(lane).ring);
     }
     release(cpuOf(lane));
     if (lane.willRetry) {
@@ -326,7 +351,7 @@ Nanoseconds Simulation::retry(Lane& lane) {
     request.mappings.clear();
     deviceOf(lane).device.appendMappings(workloadOf(lane), taskOf(lane), lane.buffer,
                                          Bytes{request.record.usefulBytes}, request.mappings);
-    return acquire(lane, cpuOf(lane), Phase::Guest, Step::Prepare);
+    return acquire(lane, cpuOf(lane), Phase::CpuWait, Step::Prepare);
 }
 
 void Simulation::stopRetrying(Lane& lane) {

@@ -102,7 +102,7 @@ void Simulation::applyChange() {
 void Simulation::startTasks() {
     const Nanoseconds start = std::max(now_, Nanoseconds{0});
     const Stage& stage = plan_->stages[stage_];
-    tally_.booted(guest_.dma.pools(), stage.devicesSoFar, start);
+    tally_.booted(guest_.dma.pools(), stage.devicesSoFar, guest_.cpus.size(), start);
     tasksLeft_ = 0;
     for (Task& task : guest_.tasks) {
         const WorkloadPlan& workload = stage.workloads[task.workload];
@@ -154,7 +154,10 @@ void Simulation::restart() {
     Guest next(plan_->epochs[stage_], after);
     // A workload whose settings are the same goes on where it was; one that changed starts over.
     for (std::uint32_t workload = 0; workload < after.workloads.size(); ++workload) {
-        if (before.workloads[workload].spec != after.workloads[workload].spec) {
+        WorkloadSpec sameWork = before.workloads[workload].spec;
+        sameWork.leakPercent = after.workloads[workload].spec.leakPercent;
+        if (sameWork != after.workloads[workload].spec ||
+            before.workloads[workload].kind != after.workloads[workload].kind) {
             continue;
         }
         const WorkloadPlan& was = before.workloads[workload];
@@ -165,6 +168,9 @@ void Simulation::restart() {
             next.devices[to->device].device.resumeTask(is, to->onDevice, guest_.devices[from->device].device,
                                                        was, from->onDevice, plan_->scenario.loop);
         }
+    }
+    if (observer_->mappingEnded) {
+        std::ranges::for_each(liveMappings(), observer_->mappingEnded);
     }
     guest_ = std::move(next);
     bootedStage_ = stage_;

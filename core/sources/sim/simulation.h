@@ -85,6 +85,7 @@ private:
     Nanoseconds submit(Lane& lane);
 
     Nanoseconds copyOut(Lane& lane);
+    Nanoseconds forgetToUnmap(Lane& lane);
     Nanoseconds free(Lane& lane);
     Nanoseconds finish(Lane& lane);
     Nanoseconds acquire(Lane& lane, WaitQueue& queue, Phase waitPhase, Step then);
@@ -110,7 +111,10 @@ private:
         return plan_->stages[lane.stage].workloads[guest_.tasks[lane.task].workload];
     }
     [[nodiscard]] const DeviceKind& kindOf(const Lane& lane) const { return *workloadOf(lane).kind; }
-    [[nodiscard]] bool usesRing(const Lane& lane) const { return kindOf(lane).ringEntries > 0; }
+    [[nodiscard]] bool usesRing(const Lane& lane) const { return workloadOf(lane).queueEntries > 0; }
+    [[nodiscard]] DeviceQueue& queueOf(const Lane& lane) {
+        return deviceOf(lane).queues.at(guest_.tasks[lane.task].queue);
+    }
     [[nodiscard]] bool hasPostedBuffer(const Lane& lane) const {
         return lane.step == Step::Interrupt && kindOf(lane).postsBuffers;
     }

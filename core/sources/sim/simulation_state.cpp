@@ -15,6 +15,10 @@ Instant Simulation::instant() const {
                     .disconnected = std::ranges::any_of(guest_.devices, isDisconnected),
                     .nextRequest = nextRequest_,
                     .totals = totals()};
+    tally_.leftMapped.forEach([&instant](const LeftMapping& left) {
+        appendOwnedRun(instant.held, left.detail.mapping,
+                       {left.detail.request, left.kind, left.detail.device});
+    });
     for (const Lane& lane : guest_.lanes) {
         if (!lane.busy) {
             continue;
@@ -24,7 +28,7 @@ Instant Simulation::instant() const {
         record.latency = instant.time - lane.request.issued;
         instant.inFlight.push_back(record);
         for (const Mapping& mapping : lane.request.mappings) {
-            if (mapping.route == Route::Bounced && mapping.freedAt == never) {
+            if (mapping.route == Route::Bounced && mapping.isInUse()) {
                 appendOwnedRun(instant.held, mapping, ownerOf(record));
             }
         }
@@ -68,9 +72,10 @@ MappingDetail Simulation::detailOf(const Lane& lane, const Mapping& mapping) con
 
 std::vector<MappingDetail> Simulation::liveMappings() const {
     std::vector<MappingDetail> live;
+    tally_.leftMapped.forEach([&live](const LeftMapping& left) { live.push_back(left.detail); });
     for (const Lane& lane : guest_.lanes) {
         for (const Mapping& mapping : lane.request.mappings) {
-            if (mapping.mappedAt != never && mapping.freedAt == never) {
+            if (mapping.isInUse()) {
                 live.push_back(detailOf(lane, mapping));
             }
         }

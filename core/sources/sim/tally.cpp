@@ -2,7 +2,13 @@
 
 namespace bouncescope {
 
-void Tally::booted(const PoolList& pools, std::size_t devices, Nanoseconds now) {
+void Tally::booted(const PoolList& pools, std::size_t devices, std::size_t cpus, Nanoseconds now) {
+    // What was left mapped went with the old pools.
+    leftMapped = {};
+    for (DeviceTotals& share : totals.devices) {
+        share.heldSlots = 0;
+    }
+    totals.cpuTimes.resize(std::max(cpus, totals.cpuTimes.size()));
     totals.devices.resize(devices);
     holdTimes.resize(devices);
     firstPoolOfBoot_ = totals.pools.size();
@@ -45,7 +51,8 @@ void Tally::freed(const Mapping& mapping, DeviceId device) {
 
 Bytes Tally::footprint() const {
     Bytes size{totals.devices.size() * (sizeof(DeviceTotals) + sizeof(LatencyHistogram)) +
-               totals.pools.size() * sizeof(PoolTotals)};
+               totals.pools.size() * sizeof(PoolTotals) + totals.cpuTimes.size() * sizeof(Nanoseconds)};
+    size += leftMapped.footprint();
     for (const LatencyHistogram& times : holdTimes) {
         size += times.footprint();
     }

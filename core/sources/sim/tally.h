@@ -3,6 +3,7 @@
 #include "core/machine/dma/dma_layer.h"
 #include "core/run/result/latency_histogram.h"
 #include "core/run/result/totals.h"
+#include "core/sources/sim/left_mappings.h"
 
 namespace bouncescope {
 
@@ -11,13 +12,19 @@ class Tally {
 public:
     Totals totals;
     std::vector<LatencyHistogram> holdTimes; ///< by DeviceId
+    LeftMappings leftMapped;                 ///< those that hold slots in the present boot's pools
 
     /// A machine has booted, with these pools and with devices numbered below `devices`.
-    void booted(const PoolList& pools, std::size_t devices, Nanoseconds now);
+    void booted(const PoolList& pools, std::size_t devices, std::size_t cpus, Nanoseconds now);
     void poolAdded(const PoolList& pools, Nanoseconds now);
     /// Failed ones too.
     void mapped(const Mapping& mapping, DeviceId device, const PoolList& pools);
     void freed(const Mapping& mapping, DeviceId device);
+
+    void spent(CpuId cpu, Nanoseconds time) {
+        totals.systemTime += time;
+        totals.cpuTimes[cpu] += time;
+    }
 
     /// The place in `totals.pools` of a pool of the present boot.
     [[nodiscard]] std::size_t placeOf(PoolIndex pool) const { return firstPoolOfBoot_ + pool; }

@@ -88,6 +88,7 @@ QColor Theme::colorOf(Phase phase) const {
         return bounced;
     case Phase::RetryWait:
         return failure;
+    case Phase::CpuWait:
     case Phase::RingWait:
     case Phase::LockWait:
         return accent;
