@@ -1,6 +1,7 @@
 #include "app/scenario_options.h"
 
 #include "core/base/error.h"
+#include "core/machine/platform/user_platforms.h"
 #include "core/run/scenario/scenario_file.h"
 #include "core/run/scenario/settings.h"
 
@@ -20,7 +21,10 @@ void ScenarioOptions::addTo(CLI::App& command) {
         const auto remember = [this, key, option](const std::string& value) {
             shorthands_.push_back({option, {key, value}});
         };
-        command.add_option_function<std::string>(option, remember, "Short for --set " + key + "=VALUE")
+        const std::string more =
+            name == "platform" ? "; also takes a platform file, such as ./mine.toml" : "";
+        command
+            .add_option_function<std::string>(option, remember, "Short for --set " + key + "=VALUE" + more)
             ->type_name("VALUE")
             ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
     }
@@ -31,7 +35,11 @@ void ScenarioOptions::applyTo(Scenario& scenario) const {
     try {
         for (const Shorthand& shorthand : shorthands_) {
             option = shorthand.option;
-            applySetting(scenario, shorthand.assignment);
+            Assignment assignment = shorthand.assignment;
+            if (option == "--platform" && assignment.value.find_first_of("./") != std::string::npos) {
+                assignment.value = loadPlatformFile(assignment.value).name;
+            }
+            applySetting(scenario, assignment);
         }
         option = "--set";
         for (const std::string& text : assignments_) {

@@ -4,6 +4,7 @@
 #include "core/base/resources.h"
 #include "core/base/text.h"
 #include "core/machine/platform/platform_file.h"
+#include "core/machine/platform/user_platforms.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -22,7 +23,9 @@ Platform builtInPlatform(const std::string& name) {
     if (!text) {
         throw InputError("unknown platform " + inQuotes(name));
     }
-    return readPlatformFile(name, *text, path, builtInPlatform);
+    Platform platform = readPlatformFile(name, *text, path, builtInPlatform);
+    platform.builtInName = name;
+    return platform;
 }
 
 std::vector<Platform> builtInPlatforms() {
@@ -70,6 +73,9 @@ const Platform& findPlatform(std::string_view name) {
             return platform;
         }
         names.emplace_back(platform.name);
+    }
+    if (const Platform* adopted = findUserPlatform(wanted)) {
+        return *adopted;
     }
     throw InputError(fmt::format("unknown platform {}; choose {}", inQuotes(name), fmt::join(names, ", ")));
 }

@@ -44,6 +44,9 @@ struct Platform {
     std::map<std::string, PlatformDevice, std::less<>> devices;
     CostModel costs;
 
+    std::string fileText;             ///< of a user's platform; empty for a built-in one
+    std::string builtInName = "qemu"; ///< its own, or that of the one that it is based on
+
     PlatformSigns signs;
     /// Its maker puts swiotlb=force on the command line.
     bool forcesByDesign = false;

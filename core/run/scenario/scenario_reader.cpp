@@ -2,6 +2,7 @@
 #include "core/base/input_file.h"
 #include "core/base/resources.h"
 #include "core/base/text.h"
+#include "core/machine/platform/user_platforms.h"
 #include "core/run/scenario/scenario_file.h"
 #include "core/run/scenario/setting_value.h"
 #include "core/run/scenario/toml_input.h"
@@ -81,6 +82,9 @@ Change readChange(const TomlInput& input, const toml::table& table, Scenario set
                 throw InputError(assignment.key + " cannot change during a run");
             }
             applyTimedSetting(settings, assignment);
+            if (assignment.key == "machine.platform" && isPlatformText(assignment.value)) {
+                assignment.value = settings.machine.platform;
+            }
             change.set.push_back(std::move(assignment));
         });
     }

@@ -1,5 +1,6 @@
 #include "core/base/format.h"
 #include "core/base/text.h"
+#include "core/machine/platform/user_platforms.h"
 #include "core/run/scenario/scenario_file.h"
 #include "core/run/scenario/setting_value.h"
 
@@ -9,20 +10,25 @@
 namespace bouncescope {
 namespace {
 
-/// Always on one line, which an inline table needs and toml++'s own writer does not promise.
-std::string tomlString(std::string_view text) {
-    std::string quoted = "\"";
+/// On one line unless asked otherwise, which an inline table needs and toml++'s own writer does not promise.
+std::string tomlString(std::string_view text, bool keepsLines = false) {
+    std::string quoted = keepsLines ? "\"\"\"\n" : "\"";
     for (const char letter : text) {
         if (letter == '"' || letter == '\\') {
             quoted += '\\';
         }
         const bool control = static_cast<unsigned char>(letter) < ' ' || letter == '\x7f';
-        quoted += control ? fmt::format("\\u{:04x}", static_cast<int>(letter)) : std::string(1, letter);
+        quoted += control && !(keepsLines && letter == '\n')
+                      ? fmt::format("\\u{:04x}", static_cast<int>(letter))
+                      : std::string(1, letter);
     }
-    return withControlsEscaped(quoted + '"');
+    return withControlsEscaped(quoted + (keepsLines ? "\"\"\"" : "\""));
 }
 
-std::string tomlValue(const Setting& setting, const std::string& value) {
+std::string tomlValue(const Setting& setting, const std::string& value, bool isInline) {
+    if (const Platform* platform = setting.key == "machine.platform" ? findUserPlatform(value) : nullptr) {
+        return tomlString(platform->fileText, !isInline);
+    }
     const bool bare = setting.type == SettingType::Count || setting.type == SettingType::Mask ||
                       setting.type == SettingType::Boolean;
     // A change keeps its value as it was typed, so only a canonical one may go without quotes.
@@ -44,7 +50,7 @@ std::string tomlTable(const Scenario& scenario, std::string_view table, std::siz
         const std::string value = setting.read(scenario, workload);
         if (!(setting.allowsAuto && value == "auto") && !(setting.isRare && value == "0") &&
             !(setting.key == "description" && value.empty())) {
-            text += fmt::format("{} = {}\n", setting.key.substr(dot + 1), tomlValue(setting, value));
+            text += fmt::format("{} = {}\n", setting.key.substr(dot + 1), tomlValue(setting, value, false));
         }
     }
     return text;
@@ -67,7 +73,7 @@ std::string toToml(const Scenario& scenario) {
         pairs.reserve(change.set.size());
         for (const Assignment& assignment : change.set) {
             pairs.push_back(tomlString(assignment.key) + " = " +
-                            tomlValue(findSetting(assignment.key), assignment.value));
+                            tomlValue(findSetting(assignment.key), assignment.value, true));
         }
         text += fmt::format("\n[[change]]\nat = \"{}\"\nset = {{ {} }}\n", exactTime(change.at),
                             fmt::join(pairs, ", "));

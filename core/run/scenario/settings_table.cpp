@@ -3,7 +3,7 @@
 #include "core/machine/kernel/kernel_catalog.h"
 #include "core/machine/kernel/kernel_profile.h"
 #include "core/machine/platform/cost_model.h"
-#include "core/machine/platform/platform.h"
+#include "core/machine/platform/user_platforms.h"
 #include "core/run/scenario/workload_settings.h"
 
 #include <limits>
@@ -58,7 +58,9 @@ Setting platformRow() {
         .custom(
             [](const Setting&, const Scenario& scenario, std::size_t) { return scenario.machine.platform; },
             [](const Setting&, Scenario& scenario, std::size_t, std::string_view text) {
-                scenario.machine.platform = findPlatform(text).name;
+                scenario.machine.platform =
+                    (isPlatformText(text) ? adoptPlatform(text, "the platform's text") : findPlatform(text))
+                        .name;
             });
 }
 

@@ -63,6 +63,8 @@ std::vector<Interruption> allInterruptions() {
         {"computes", "lesson mystery -o out/a.html --worksheet"},
         {"writes", "lesson ./lesson -o out/a.html --worksheet", stalled},
         {"writes", "machine -o out/a.txt", stalled},
+        {"computes", "calibrate -o out/a.txt"},
+        {"writes", "calibrate -o out/a.txt", stalled},
         {"computes", "validate"},
         {"writes", "validate", stalled},
         {"writes", "manual", stalled},

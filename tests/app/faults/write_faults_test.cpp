@@ -49,6 +49,7 @@ std::vector<Writer> allWriters() {
          sample::lesson,
          {"a.html", "a-answers.html"}},
         {"bouncescope machine --root . --output $OUT", "quiet", {"a.toml"}},
+        {"bouncescope calibrate --output $OUT", "", {"mine.toml"}},
         {"bouncescope validate"},
         {"bouncescope manual"},
         {"bouncescope completion bash"},
@@ -103,7 +104,7 @@ void linkToInput(const Sandbox& box, const Writer& writer, Link link) {
 std::vector<Fault> faultsOfDisksAndEncoders() {
     const auto writes = [](const Writer& writer) { return !writer.files.isEmpty(); };
     const auto prints = [](const Writer& writer) {
-        return !writer.isDialog() && !writer.line.contains("--root");
+        return !writer.isDialog() && !writer.line.contains("--root") && !writer.line.contains("calibrate");
     };
     const auto encodes = &Writer::usesFfmpeg;
     const auto fullTemporaryFolder = [](Sandbox& box, const Writer& writer) {
@@ -128,7 +129,7 @@ std::vector<Fault> faultsOfDisksAndEncoders() {
 }
 
 std::vector<Fault> faultsOfNaming() {
-    const auto writes = [](const Writer& writer) { return !writer.files.isEmpty(); };
+    const auto writes = [](const Writer& writer) { return !writer.files.isEmpty() && *writer.input != '\0'; };
     const auto namesInput = [](const Writer& writer) {
         return !writer.files.isEmpty() && !writer.isDialog() && writer.line.contains("$IN");
     };
@@ -167,8 +168,13 @@ void furnish(Sandbox& box, const Writer& writer) {
     }
 }
 
-/// A WebM holds random identifiers, so only its size and its start can be compared.
+/// A WebM holds random identifiers, so only its size and its start can be compared. A calibration's figures
+/// vary too.
 Sandbox::Files comparable(Sandbox::Files files) {
+    if (const auto platform = files.find("out/mine.toml");
+        platform != files.end() && platform->contains("\nfree = ") && platform->endsWith("}\n")) {
+        *platform = "a whole platform";
+    }
     if (const auto video = files.find("out/a.webm"); video != files.end()) {
         *video = video->left(32) + QByteArray::number(video->size());
     }

@@ -154,7 +154,7 @@ void SettingField::showState(const BootState& state) {
     const QString text = toQt(effective.empty() ? value : effective);
     if (!box_->isEditable()) {
         if (box_->findData(text) < 0) {
-            box_->addItem(text, text);
+            box_->addItem(choiceLabel(setting(), text.toStdString()), text);
         }
         box_->setCurrentIndex(box_->findData(text));
     } else if (text != shown_) {
