@@ -4,6 +4,7 @@
 #include "core/output/lesson/lesson_file.h"
 #include "core/output/lesson/lesson_report.h"
 #include "core/output/text/text_table.h"
+#include "core/run/scenario/setting_keys.h"
 #include "core/run/scenario/settings.h"
 #include "ui/features/handout/handout_files.h"
 
@@ -46,7 +47,7 @@ std::optional<std::uint64_t> lessonSeed(const LessonArguments& arguments) {
         return std::nullopt;
     }
     Scenario holder;
-    applySetting(holder, {"seed", *arguments.seed});
+    applySetting(holder, {keys::seed, *arguments.seed});
     return holder.seed;
 }
 

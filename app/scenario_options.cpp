@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/machine/platform/user_platforms.h"
 #include "core/run/scenario/scenario_file.h"
+#include "core/run/scenario/setting_keys.h"
 #include "core/run/scenario/settings.h"
 
 #include <spdlog/spdlog.h>
@@ -16,7 +17,7 @@ void ScenarioOptions::addTo(CLI::App& command) {
         ->type_name("KEY=VALUE")
         ->allow_extra_args(false);
     for (const std::string name : {"kernel", "platform", "cmdline", "cpus", "memory"}) {
-        const std::string key = "machine." + name;
+        const std::string key = keys::machinePrefix + name;
         const std::string option = "--" + name;
         const auto remember = [this, key, option](const std::string& value) {
             shorthands_.push_back({option, {key, value}});

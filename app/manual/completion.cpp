@@ -2,6 +2,7 @@
 
 #include "core/output/lesson/lesson_file.h"
 #include "core/run/scenario/scenario_file.h"
+#include "core/run/scenario/setting_keys.h"
 #include "core/run/scenario/settings.h"
 #include "core/sources/trace/trace_file.h"
 
@@ -51,7 +52,7 @@ void offerValues(Completion& completion, const OptionDescription& option, const 
             completion.candidates.push_back({setting.key + '=', setting.help});
         }
     } else if (option.value == "VALUE" && !option.names.empty()) {
-        offerSettingValues(completion, "machine." + option.names.back().substr(2), "");
+        offerSettingValues(completion, keys::machinePrefix + option.names.back().substr(2), "");
     }
     if (takes("SCENARIO")) {
         for (const std::string& name : builtInScenarioNames()) {

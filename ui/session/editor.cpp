@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/run/scenario/changes.h"
 #include "core/run/scenario/scenario_end.h"
+#include "core/run/scenario/setting_keys.h"
 #include "core/run/scenario/settings.h"
 
 #include <algorithm>
@@ -12,7 +13,9 @@ namespace {
 
 /// Changes name workloads by number, so those after a removed one must follow it down.
 void renumberAfterRemoving(Scenario& scenario, std::size_t removed) {
-    const auto prefixOf = [](std::size_t index) { return "workload." + std::to_string(index + 1) + "."; };
+    const auto prefixOf = [](std::size_t index) {
+        return keys::workloadPrefix + std::to_string(index + 1) + ".";
+    };
     for (Change& change : scenario.changes) {
         std::erase_if(change.set,
                       [&](const Assignment& each) { return each.key.starts_with(prefixOf(removed)); });
@@ -30,7 +33,7 @@ void renumberAfterRemoving(Scenario& scenario, std::size_t removed) {
 
 /// A change without a number would reach a new workload too.
 void numberTheOnlyWorkload(Scenario& scenario) {
-    const std::string prefix = "workload.";
+    const std::string prefix = keys::workloadPrefix;
     for (Change& change : scenario.changes) {
         for (Assignment& assignment : change.set) {
             if (assignment.key.starts_with(prefix) && assignment.key == findSetting(assignment.key).key) {

@@ -2,6 +2,7 @@
 
 #include "core/base/format.h"
 #include "core/run/scenario/changes.h"
+#include "core/run/scenario/setting_keys.h"
 #include "core/run/scenario/settings.h"
 #include "ui/kit/theme/theme.h"
 #include "ui/kit/widgets/labels.h"
@@ -84,7 +85,8 @@ void StatusLine::remarkOnEdit(const Assignment& assignment, Nanoseconds at) {
     const bool fromStart = at.count() == 0 || findSetting(assignment.key).applies == Applies::AtStart;
     QString text =
         tr("%1, from %2.").arg(toQt(labelOf(assignment)), fromStart ? tr("the start") : toQt(formatTime(at)));
-    const bool isBootSetting = assignment.key.starts_with("machine.") || assignment.key.starts_with("init.");
+    const bool isBootSetting =
+        assignment.key.starts_with(keys::machinePrefix) || assignment.key.starts_with(keys::initPrefix);
     if (const std::string why = whyNoEffect(settings, boot(settings.machine, settings.init), assignment.key);
         !why.empty()) {
         text += ' ' + tr("No effect now: %1").arg(toQt(why));

@@ -1,5 +1,6 @@
 #include "ui/window/window_actions.h"
 
+#include "core/run/scenario/setting_keys.h"
 #include "ui/window/file_handler.h"
 #include "ui/window/focus_order.h"
 #include "ui/window/panel_layout.h"
@@ -127,7 +128,7 @@ void WindowActions::addRunActions() {
         }
     });
     add(Menu::Run, "loop", tr("&Loop the workload"), {"Ctrl+L"}, [this] {
-        session_.editor.apply({"run.loop", session_.experiment.scenario()->loop ? "false" : "true"});
+        session_.editor.apply({keys::runLoop, session_.experiment.scenario()->loop ? "false" : "true"});
         followSession();
     })->setCheckable(true);
     menu(Menu::Run)->addSeparator();

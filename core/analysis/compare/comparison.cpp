@@ -4,6 +4,7 @@
 #include "core/base/format.h"
 #include "core/machine/boot/command_line.h"
 #include "core/run/scenario/changes.h"
+#include "core/run/scenario/setting_keys.h"
 #include "core/run/scenario/settings.h"
 
 #include <fmt/format.h>
@@ -18,7 +19,7 @@ namespace {
 std::vector<Assignment> comparableSettings(const Scenario& scenario) {
     std::vector<Assignment> settings;
     for (Assignment& setting : listSettings(scenario)) {
-        if (setting.key == "machine.cmdline") {
+        if (setting.key == keys::machineCmdline) {
             std::vector<std::string_view> options;
             std::ranges::copy_if(kernelWords(setting.value), std::back_inserter(options),
                                  [](std::string_view word) { return word.starts_with("swiotlb="); });
@@ -26,7 +27,7 @@ std::vector<Assignment> comparableSettings(const Scenario& scenario) {
                 {"swiotlb option", options.empty() ? "none" : fmt::format("{}", fmt::join(options, " "))});
             setting.value = withSwiotlb(setting.value, {});
         }
-        if (setting.key != "title" && setting.key != "description") {
+        if (setting.key != keys::title && setting.key != keys::description) {
             settings.push_back(std::move(setting));
         }
     }

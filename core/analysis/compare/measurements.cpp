@@ -4,6 +4,7 @@
 #include "core/base/resources.h"
 #include "core/run/scenario/changes.h"
 #include "core/run/scenario/scenario_file.h"
+#include "core/run/scenario/setting_keys.h"
 #include "core/run/scenario/settings.h"
 
 #include <toml++/toml.h>
@@ -19,7 +20,7 @@ std::optional<Measurement> measurementFor(const Scenario& scenario) {
             const auto text = [&entry](const char* key) {
                 return entry.at_path(key).value<std::string>().value();
             };
-            applySetting(measured, {"machine.kernel", text("kernel")});
+            applySetting(measured, {keys::machineKernel, text("kernel")});
             if (firstDivergence(measured, scenario) == never) {
                 return Measurement{file["source"].value<std::string>().value(), parseTime(text("elapsed")),
                                    parseTime(text("deviation"))};

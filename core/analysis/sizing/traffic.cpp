@@ -3,6 +3,7 @@
 #include "core/base/format.h"
 #include "core/machine/boot/command_line.h"
 #include "core/machine/swiotlb/pool.h"
+#include "core/run/scenario/setting_keys.h"
 #include "core/sources/sim/recorder.h"
 #include "core/sources/trace/trace_notes.h"
 #include "core/sources/trace/traced_devices.h"
@@ -38,10 +39,10 @@ void keepPoolThroughChanges(Scenario& scenario) {
     const SwiotlbChoice tried = swiotlbChoiceOf(scenario.machine);
     for (Change& change : scenario.changes) {
         std::erase_if(change.set, [](const Assignment& assignment) {
-            return assignment.key == "machine.pool" || assignment.key == "machine.areas";
+            return assignment.key == keys::machinePool || assignment.key == keys::machineAreas;
         });
         for (Assignment& assignment : change.set) {
-            if (assignment.key == "machine.cmdline") {
+            if (assignment.key == keys::machineCmdline) {
                 assignment.value = withSwiotlb(
                     assignment.value, {tried.slotCount, tried.areas, swiotlbChoiceOf(assignment.value).mode});
             }

@@ -4,6 +4,7 @@
 #include "core/base/format.h"
 #include "core/base/parse.h"
 #include "core/base/text.h"
+#include "core/run/scenario/setting_keys.h"
 #include "core/run/scenario/setting_value.h"
 
 #include <fmt/format.h>
@@ -94,11 +95,11 @@ SweepAxis parseSweepAxis(const std::string& key, std::string_view values) {
 
 std::string suggestedSweepValues(const Scenario& scenario, const std::string& key) {
     const Setting& setting = findSetting(key);
-    const std::map<std::string, std::string> known{{"machine.pool", "256K..64M"},
-                                                   {"machine.areas", "1..32:x2"},
-                                                   {"mount.msize", "8K..256K"},
-                                                   {"host.aperture_cache", "0..128:16"},
-                                                   {"seed", "1..10"}};
+    const std::map<std::string, std::string> known{{keys::machinePool, "256K..64M"},
+                                                   {keys::machineAreas, "1..32:x2"},
+                                                   {keys::mountMsize, "8K..256K"},
+                                                   {keys::hostApertureCache, "0..128:16"},
+                                                   {keys::seed, "1..10"}};
     if (known.contains(key)) {
         return known.at(key);
     }
@@ -118,22 +119,23 @@ std::string suggestedSweepValues(const Scenario& scenario, const std::string& ke
 }
 
 std::vector<SweepAxis> bootMatrixAxes() {
-    const std::vector<std::string> keys{"init.addressing_limit", "init.force", "init.any", "init.late"};
+    const std::vector<std::string> keys{keys::initAddressingLimit, keys::initForce, keys::initAny,
+                                        keys::initLate};
     // One digit for each of the keys. SWIOTLB_VERBOSE is left out, since it only logs.
     const std::vector<std::pair<std::string, std::string>> flagSets{
         {"no flags", "0000"},      {"FORCE", "0100"},       {"limit", "1000"},
         {"limit + FORCE", "1100"}, {"limit + ANY", "1010"}, {"late init", "0001"}};
     SweepAxis rows{.title = "swiotlb= and init flags"};
-    for (const std::string& mode : findSetting("machine.swiotlb").choices) {
+    for (const std::string& mode : findSetting(keys::machineSwiotlb).choices) {
         for (const auto& [label, digits] : flagSets) {
             SweepValue& value = rows.values.emplace_back(
-                SweepValue{fmt::format("{}, {}", mode, label), {{"machine.swiotlb", mode}}});
+                SweepValue{fmt::format("{}, {}", mode, label), {{keys::machineSwiotlb, mode}}});
             for (std::size_t flag = 0; flag < keys.size(); ++flag) {
                 value.set.push_back({keys[flag], digits[flag] == '1' ? "true" : "false"});
             }
         }
     }
-    return {parseSweepAxis("machine.kernel", "all"), rows};
+    return {parseSweepAxis(keys::machineKernel, "all"), rows};
 }
 
 } // namespace bouncescope

@@ -5,6 +5,7 @@
 #include "core/machine/boot/command_line.h"
 #include "core/machine/devices/device_kind.h"
 #include "core/run/scenario/changes.h"
+#include "core/run/scenario/setting_keys.h"
 #include "core/run/scenario/settings.h"
 
 #include <fmt/format.h>
@@ -43,13 +44,13 @@ std::string changesCaption(const Scenario& scenario, Nanoseconds until) {
 
 /// "ls (entries=150, tasks=1)"
 std::string workloadCaption(const WorkloadSpec& workload) {
-    constexpr std::string_view prefix = "workload.";
+    constexpr std::string_view prefix = keys::workloadPrefix;
     std::string kind;
     std::vector<std::string> fields;
     for (const auto& [key, value] : listSettings({.workloads = {workload}})) {
         const bool unset = value == "auto" || value == "false" || value.starts_with("0 ") ||
                            (value == "0" && findSetting(key).isRare);
-        if (key == "workload.kind") {
+        if (key == keys::workloadKind) {
             kind = value;
         } else if (key.starts_with(prefix) && !unset) {
             fields.push_back(key.substr(prefix.size()) + "=" + value);
@@ -90,8 +91,8 @@ std::string differencesCaption(const ChartedRun& first, const ChartedRun& other)
     const std::vector<Assignment> before = listSettings(*first.run->scenario);
     std::vector<std::string> differences;
     for (const Assignment& setting : listSettings(*other.run->scenario)) {
-        const bool bearsOnResults =
-            setting.key != "title" && setting.key != "description" && !setting.key.starts_with("run.");
+        const bool bearsOnResults = setting.key != keys::title && setting.key != keys::description &&
+                                    !setting.key.starts_with(keys::runPrefix);
         if (bearsOnResults && std::ranges::find(before, setting) == before.end()) {
             differences.push_back(setting.key + "=" + setting.value);
         }

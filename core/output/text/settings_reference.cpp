@@ -2,6 +2,7 @@
 
 #include "core/machine/platform/cost_model.h"
 #include "core/machine/platform/platform.h"
+#include "core/run/scenario/setting_keys.h"
 #include "core/run/scenario/setting_value.h"
 
 #include <fmt/format.h>
@@ -16,7 +17,8 @@ std::string_view appliesText(Applies applies) {
 }
 
 std::string settingRow(const Setting& setting) {
-    const bool forSomeKinds = setting.isPerWorkload() && setting.kinds != findSetting("workload.kind").kinds;
+    const bool forSomeKinds =
+        setting.isPerWorkload() && setting.kinds != findSetting(keys::workloadKind).kinds;
     return fmt::format("| `{}` | {} | {} | {} | {}{} |\n", setting.key, describeValues(setting),
                        setting.read(Scenario{}, 0), appliesText(setting.applies), setting.help,
                        forSomeKinds ? fmt::format(" ({})", fmt::join(setting.kinds, ", ")) : "");

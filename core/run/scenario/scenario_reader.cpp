@@ -4,6 +4,7 @@
 #include "core/base/text.h"
 #include "core/machine/platform/user_platforms.h"
 #include "core/run/scenario/scenario_file.h"
+#include "core/run/scenario/setting_keys.h"
 #include "core/run/scenario/setting_value.h"
 #include "core/run/scenario/toml_input.h"
 
@@ -50,15 +51,15 @@ void readPlainSettings(const TomlInput& input, Scenario& scenario) {
 }
 
 WorkloadSpec readWorkload(const TomlInput& input, const toml::table& table) {
-    auto entries = input.entries(table, "workload.");
-    std::ranges::stable_partition(entries,
-                                  [](const TomlInput::Entry& entry) { return entry.key == "workload.kind"; });
+    auto entries = input.entries(table, keys::workloadPrefix);
+    std::ranges::stable_partition(
+        entries, [](const TomlInput::Entry& entry) { return entry.key == keys::workloadKind; });
     Scenario holder;
     for (const TomlInput::Entry& entry : entries) {
         withEntry(input, entry, [&](const Assignment& assignment) { applySetting(holder, assignment); });
     }
     if (!table.contains("kind")) {
-        input.fail(table, "a workload needs a kind: " + describeValues(findSetting("workload.kind")));
+        input.fail(table, "a workload needs a kind: " + describeValues(findSetting(keys::workloadKind)));
     }
     return holder.workloads.front();
 }
@@ -68,7 +69,7 @@ Change readChange(const TomlInput& input, const toml::table& table, Scenario set
     for (const TomlInput::Entry& entry : input.entries(table)) {
         withEntry(input, entry, [&](Assignment assignment) {
             if (assignment.key == "at") {
-                Setting time = findSetting("run.until");
+                Setting time = findSetting(keys::runUntil);
                 time.allowsAuto = false;
                 change.at = Nanoseconds{parseNumber(time, assignment.value).value()};
                 return;
@@ -82,7 +83,7 @@ Change readChange(const TomlInput& input, const toml::table& table, Scenario set
                 throw InputError(assignment.key + " cannot change during a run");
             }
             applyTimedSetting(settings, assignment);
-            if (assignment.key == "machine.platform" && isPlatformText(assignment.value)) {
+            if (assignment.key == keys::machinePlatform && isPlatformText(assignment.value)) {
                 assignment.value = settings.machine.platform;
             }
             change.set.push_back(std::move(assignment));

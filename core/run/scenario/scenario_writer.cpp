@@ -2,6 +2,7 @@
 #include "core/base/text.h"
 #include "core/machine/platform/user_platforms.h"
 #include "core/run/scenario/scenario_file.h"
+#include "core/run/scenario/setting_keys.h"
 #include "core/run/scenario/setting_value.h"
 
 #include <fmt/format.h>
@@ -26,7 +27,7 @@ std::string tomlString(std::string_view text, bool keepsLines = false) {
 }
 
 std::string tomlValue(const Setting& setting, const std::string& value, bool isInline) {
-    if (const Platform* platform = setting.key == "machine.platform" ? findUserPlatform(value) : nullptr) {
+    if (const Platform* platform = setting.key == keys::machinePlatform ? findUserPlatform(value) : nullptr) {
         return tomlString(platform->fileText, !isInline);
     }
     const bool bare = setting.type == SettingType::Count || setting.type == SettingType::Mask ||
@@ -49,7 +50,7 @@ std::string tomlTable(const Scenario& scenario, std::string_view table, std::siz
         }
         const std::string value = setting.read(scenario, workload);
         if (!(setting.allowsAuto && value == "auto") && !(setting.isRare && value == "0") &&
-            !(setting.key == "description" && value.empty())) {
+            !(setting.key == keys::description && value.empty())) {
             text += fmt::format("{} = {}\n", setting.key.substr(dot + 1), tomlValue(setting, value, false));
         }
     }

@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/parse.h"
 #include "core/base/text.h"
+#include "core/run/scenario/setting_keys.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -20,7 +21,7 @@ struct ParsedKey {
 ParsedKey parseKey(std::string_view key) {
     const auto parts = split(key, '.');
     const auto number = parts.size() == 3 && parts[0] == "workload" ? tryCount(parts[1]) : std::nullopt;
-    const std::string plain = number ? "workload." + std::string(parts[2]) : std::string(key);
+    const std::string plain = number ? keys::workloadPrefix + std::string(parts[2]) : std::string(key);
     const auto found = std::ranges::find(allSettings(), plain, &Setting::key);
     if (found != allSettings().end()) {
         return {*found, number};

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/setting_type.h"
+#include "core/machine/platform/cost_model.h"
 #include "core/run/scenario/scenario.h"
 
 #include <functional>
@@ -40,6 +41,7 @@ struct Setting {
 };
 
 std::span<const Setting> allSettings();
+std::string keyOf(Cost cost);
 
 // Keys may pick a workload, from 1: "workload.2.entries". Without a number they mean every workload
 // that reads the setting. All of these throw InputError, which suggests the nearest key.

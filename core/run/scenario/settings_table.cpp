@@ -4,8 +4,10 @@
 #include "core/machine/kernel/kernel_profile.h"
 #include "core/machine/platform/cost_model.h"
 #include "core/machine/platform/user_platforms.h"
+#include "core/run/scenario/setting_keys.h"
 #include "core/run/scenario/workload_settings.h"
 
+#include <algorithm>
 #include <limits>
 
 namespace bouncescope {
@@ -15,15 +17,15 @@ using Rows = std::vector<Setting>;
 
 Rows generalRows() {
     return {
-        SettingBuilder("title", "title", "The experiment's name")
+        SettingBuilder(keys::title, "title", "The experiment's name")
             .takes(SettingType::Text, 0, 500)
             .applies(Applies::AtStart)
             .field<&Scenario::title>(),
-        SettingBuilder("description", "description", "What it shows, in a sentence or two")
+        SettingBuilder(keys::description, "description", "What it shows, in a sentence or two")
             .takes(SettingType::Text, 0, 10'000)
             .applies(Applies::AtStart)
             .field<&Scenario::description>(),
-        SettingBuilder("seed", "seed", "Starts the jitter; the same seed gives the same run")
+        SettingBuilder(keys::seed, "seed", "Starts the jitter; the same seed gives the same run")
             .takes(SettingType::Count, 0, std::numeric_limits<std::int64_t>::max())
             .applies(Applies::AtStart)
             .field<&Scenario::seed>(),
@@ -37,7 +39,7 @@ Setting kernelRow() {
             names.push_back(kernel.name);
         }
     }
-    return SettingBuilder("machine.kernel", "kernel",
+    return SettingBuilder(keys::machineKernel, "kernel",
                           "Any release as uname -r prints it, or one of the regression's three commits; "
                           "see 'list --kernels'")
         .oneOf(names)
@@ -52,7 +54,7 @@ Setting platformRow() {
     for (const Platform& platform : platforms()) {
         names.push_back(platform.name);
     }
-    return SettingBuilder("machine.platform", "platform",
+    return SettingBuilder(keys::machinePlatform, "platform",
                           "The kind of machine: its memory map, devices and costs")
         .oneOf(names)
         .custom(
@@ -75,7 +77,7 @@ Setting swiotlbPart(SettingBuilder builder, Read read, Write write) {
             SwiotlbChoice choice = swiotlbChoiceOf(scenario.machine);
             write(row, choice, text);
             const bool hasAreas = resolveKernel(scenario.machine.kernel).hasAreas;
-            findSetting("machine.cmdline")
+            findSetting(keys::machineCmdline)
                 .write(scenario, 0, withSwiotlb(scenario.machine.cmdline, choice, hasAreas));
         });
 }
@@ -84,17 +86,17 @@ Rows machineRows() {
     return {
         kernelRow(),
         platformRow(),
-        SettingBuilder("machine.cpus", "CPUs", "Tasks are dealt out to the CPUs in turn")
+        SettingBuilder(keys::machineCpus, "CPUs", "Tasks are dealt out to the CPUs in turn")
             .takes(SettingType::Count, 1, 1024)
             .field<&Scenario::machine, &MachineConfig::cpus>(),
-        SettingBuilder("machine.memory", "memory", "The guest's RAM; buffers come from its top")
+        SettingBuilder(keys::machineMemory, "memory", "The guest's RAM; buffers come from its top")
             .size(128_MiB, 65536_GiB)
             .field<&Scenario::machine, &MachineConfig::memory>(),
-        SettingBuilder("machine.cmdline", "command line", "The kernel's command line")
+        SettingBuilder(keys::machineCmdline, "command line", "The kernel's command line")
             .takes(SettingType::Text, 0, 8192)
             .field<&Scenario::machine, &MachineConfig::cmdline>(),
         swiotlbPart(
-            SettingBuilder("machine.pool", "pool",
+            SettingBuilder(keys::machinePool, "pool",
                            "The pool's size in bytes, written to the command line as slots")
                 .size(slotSize, 16_GiB)
                 .orAuto(),
@@ -108,7 +110,7 @@ Rows machineRows() {
                 choice.slotCount = size ? std::optional{slotsFor(Bytes{*size})} : std::nullopt;
             }),
         swiotlbPart(
-            SettingBuilder("machine.areas", "areas",
+            SettingBuilder(keys::machineAreas, "areas",
                            "Parts of the pool with a lock each (" +
                                firstReleaseWith(&KernelBehaviour::hasAreas) +
                                " and later), written to the command line")
@@ -120,7 +122,7 @@ Rows machineRows() {
             }),
         swiotlbPart(
             SettingBuilder(
-                "machine.swiotlb", "swiotlb",
+                keys::machineSwiotlb, "swiotlb",
                 "force bounces every mapping and noforce forbids a pool; written to the command line")
                 .oneOf({"default", "force", "noforce"})
                 .applies(Applies::NextRequest),
@@ -130,7 +132,7 @@ Rows machineRows() {
             [](const Setting& row, SwiotlbChoice& choice, std::string_view text) {
                 choice.mode = static_cast<ForceMode>(parseChoice(row, text));
             }),
-        SettingBuilder("machine.dynamic", "dynamic pool",
+        SettingBuilder(keys::machineDynamic, "dynamic pool",
                        "CONFIG_SWIOTLB_DYNAMIC (" + firstReleaseWith(&KernelBehaviour::canGrowPool) +
                            " and later): the pool grows when a search fails")
             .takes(SettingType::Boolean)
@@ -143,26 +145,26 @@ Rows initRows() {
         return SettingBuilder(key, label, help).takes(SettingType::Boolean).orAuto();
     };
     return {
-        flag("init.addressing_limit", "addressing_limit",
+        flag(keys::initAddressingLimit, "addressing_limit",
              "Some device may not reach all of memory, so make a pool")
             .field<&Scenario::init, &InitOverrides::addressingLimit>(),
-        flag("init.force", "SWIOTLB_FORCE", "Bounce every mapping, if there is a pool")
+        flag(keys::initForce, "SWIOTLB_FORCE", "Bounce every mapping, if there is a pool")
             .applies(Applies::NextRequest)
             .field<&Scenario::init, &InitOverrides::force>(),
-        flag("init.any", "SWIOTLB_ANY",
+        flag(keys::initAny, "SWIOTLB_ANY",
              "Let the pool lie above the platform's low limit, which is 4 GiB on x86")
             .field<&Scenario::init, &InitOverrides::any>(),
-        flag("init.verbose", "SWIOTLB_VERBOSE", "Log the pool's range when it is made")
+        flag(keys::initVerbose, "SWIOTLB_VERBOSE", "Log the pool's range when it is made")
             .field<&Scenario::init, &InitOverrides::verbose>(),
-        flag("init.late", "late init",
+        flag(keys::initLate, "late init",
              "Make the pool after boot, from the page allocator: 4 MiB at most, and no flags")
             .field<&Scenario::init, &InitOverrides::late>(),
-        SettingBuilder("run.loop", "loop",
+        SettingBuilder(keys::runLoop, "loop",
                        "Repeat the workloads; the clock goes on, and each change fires once")
             .takes(SettingType::Boolean)
             .applies(Applies::AtStart)
             .field<&Scenario::loop>(),
-        SettingBuilder("run.until", "until", "End the run at this time")
+        SettingBuilder(keys::runUntil, "until", "End the run at this time")
             .time(Nanoseconds{0}, latestTime)
             .orAuto()
             .applies(Applies::AtStart)
@@ -176,7 +178,7 @@ MountOptions mountOptionsOf(const Scenario& scenario) {
 
 Rows mountRows() {
     return {
-        SettingBuilder("mount.options", "mount options", "The 9p mount's options, as mount prints them")
+        SettingBuilder(keys::mountOptions, "mount options", "The 9p mount's options, as mount prints them")
             .takes(SettingType::Text, 0, 4096)
             .custom(
                 [](const Setting&, const Scenario& scenario, std::size_t) { return scenario.mount.options; },
@@ -184,7 +186,7 @@ Rows mountRows() {
                     parseMountOptions(text, resolveKernel(scenario.machine.kernel));
                     scenario.mount.options = parseText(row, text);
                 }),
-        SettingBuilder("mount.msize", "msize",
+        SettingBuilder(keys::mountMsize, "msize",
                        "The largest 9p message (4 KiB to 500 KiB works), written to the mount options")
             .size(1_B, 1_GiB)
             .rewritesAnother()
@@ -194,7 +196,8 @@ Rows mountRows() {
                         scenario.mount.options = withMountOption(
                             scenario.mount.options, "msize", std::to_string(parseNumber(row, text).value()));
                     }),
-        SettingBuilder("mount.cache", "cache", "What the 9p client may cache, written to the mount options")
+        SettingBuilder(keys::mountCache, "cache",
+                       "What the 9p client may cache, written to the mount options")
             .oneOf({"none", "mmap", "loose", "readahead", "fscache"})
             .rewritesAnother()
             .custom([](const Setting&, const Scenario& scenario,
@@ -204,17 +207,17 @@ Rows mountRows() {
                                                                  row.choices.at(parseChoice(row, text)));
                     }),
         mountDeviceRow(),
-        SettingBuilder("mount.dma_bits", "9p DMA bits", "Address bits that the 9p device can use")
+        SettingBuilder(keys::mountDmaBits, "9p DMA bits", "Address bits that the 9p device can use")
             .takes(SettingType::Count, 24, 64)
             .orAuto()
             .field<&Scenario::mount, &MountConfig::dmaBits>(),
-        SettingBuilder("mount.access_platform", "ACCESS_PLATFORM",
+        SettingBuilder(keys::mountAccessPlatform, "ACCESS_PLATFORM",
                        "Without this feature virtio bypasses the DMA layer and never bounces")
             .takes(SettingType::Boolean)
             .orAuto()
             .field<&Scenario::mount, &MountConfig::accessPlatform>(),
         mountLeakRow(),
-        SettingBuilder("host.aperture_cache", "aperture cache",
+        SettingBuilder(keys::hostApertureCache, "aperture cache",
                        "What if the host kept this many apertures open? WSL2 keeps none")
             .takes(SettingType::Count, 0, 65'536)
             .applies(Applies::NextRequest)
@@ -228,7 +231,7 @@ Setting costRow(const CostDefinition& cost) {
                                  ? SettingType::Time
                                  : (cost.unit == CostUnit::Count ? SettingType::Count : SettingType::Size);
     const bool countsThreads = cost.cost == Cost::HostThreads || cost.cost == Cost::DiskThreads;
-    return SettingBuilder("costs." + name, name, std::string(cost.help))
+    return SettingBuilder(keyOf(cost.cost), name, std::string(cost.help))
         .takes(type, static_cast<std::uint64_t>(cost.minimum), static_cast<std::uint64_t>(cost.maximum))
         .orAuto()
         .applies(countsThreads ? Applies::Restart : Applies::NextRequest)
@@ -248,6 +251,11 @@ Setting costRow(const CostDefinition& cost) {
 }
 
 } // namespace
+
+std::string keyOf(Cost cost) {
+    return keys::costsPrefix +
+           std::string(std::ranges::find(costDefinitions(), cost, &CostDefinition::cost)->name);
+}
 
 std::span<const Setting> allSettings() {
     static const Rows table = [] {

@@ -5,6 +5,8 @@
 #include "core/machine/kernel/kernel_profile.h"
 #include "core/machine/platform/platform.h"
 #include "core/run/scenario/devices.h"
+#include "core/run/scenario/setting_keys.h"
+#include "core/run/scenario/settings.h"
 
 #include <fmt/format.h>
 
@@ -108,23 +110,23 @@ Verdict verdictOf(const Scenario& settings, const BootOutcome& boot) {
 std::string whyNoEffect(const Scenario& settings, const BootOutcome& boot, std::string_view key) {
     const KernelProfile kernel = resolveKernel(settings.machine.kernel);
     const InitFlags& flags = boot.flags;
-    const bool idlePool =
-        !boot.hasPool() && (key == "machine.pool" || key == "machine.areas" || key == "machine.dynamic");
+    const bool idlePool = !boot.hasPool() && (key == keys::machinePool || key == keys::machineAreas ||
+                                              key == keys::machineDynamic);
     const std::initializer_list<std::pair<bool, std::string>> cases{
-        {key == "init.addressing_limit", flags.addressingLimit.noEffect},
-        {key == "init.force", flags.force.noEffect},
-        {key == "init.any", flags.any.noEffect},
-        {key == "init.verbose", flags.verbose.noEffect},
-        {key == "init.late", flags.late.noEffect},
-        {key == "machine.areas" && !kernel.hasAreas,
+        {key == keys::initAddressingLimit, flags.addressingLimit.noEffect},
+        {key == keys::initForce, flags.force.noEffect},
+        {key == keys::initAny, flags.any.noEffect},
+        {key == keys::initVerbose, flags.verbose.noEffect},
+        {key == keys::initLate, flags.late.noEffect},
+        {key == keys::machineAreas && !kernel.hasAreas,
          fmt::format("Areas came with {}; this kernel has one lock.",
                      firstReleaseWith(&KernelBehaviour::hasAreas))},
-        {key == "machine.dynamic" && !kernel.canGrowPool,
+        {key == keys::machineDynamic && !kernel.canGrowPool,
          fmt::format("Pools can grow only from {} on.", firstReleaseWith(&KernelBehaviour::canGrowPool))},
         {idlePool, "There is no pool."},
-        {key.starts_with("mount.") && std::ranges::none_of(settings.workloads, usesMount),
+        {key.starts_with(keys::mountPrefix) && std::ranges::none_of(settings.workloads, usesMount),
          "No workload uses the 9p mount."},
-        {(key == "host.aperture_cache" || key == "costs.aperture") &&
+        {(key == keys::hostApertureCache || key == keyOf(Cost::Aperture)) &&
              !findPlatform(settings.machine.platform).hasApertures,
          "This platform's host needs no apertures."},
     };

@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/machine/devices/device_kind.h"
+#include "core/run/scenario/setting_keys.h"
 
 #include <algorithm>
 
@@ -43,7 +44,7 @@ std::vector<const ParameterDefinition*> allParameters() {
 
 SettingBuilder workloadRow(std::string_view name, std::string_view help,
                            const std::vector<std::string>& kinds) {
-    return SettingBuilder("workload." + std::string(name), std::string(name), std::string(help))
+    return SettingBuilder(keys::workloadPrefix + std::string(name), std::string(name), std::string(help))
         .readBy(kinds);
 }
 
@@ -91,7 +92,7 @@ std::vector<Setting> workloadRows() {
         workloadKindsWhere([](const DeviceKind& device, const WorkloadKind&) { return !device.usesMount; });
 
     std::vector<Setting> rows{
-        SettingBuilder("workload.kind", "workload", "What the tasks do")
+        SettingBuilder(keys::workloadKind, "workload", "What the tasks do")
             .readBy(all)
             .oneOf(all)
             .custom([](const Setting&, const Scenario& scenario,
@@ -130,7 +131,7 @@ std::vector<Setting> workloadRows() {
 }
 
 Setting mountLeakRow() {
-    return SettingBuilder("mount.leak_percent", "mount's leak_percent", leakHelp)
+    return SettingBuilder(keys::mountLeakPercent, "mount's leak_percent", leakHelp)
         .takes(SettingType::Count, 0, 100)
         .rare()
         .applies(Applies::NextRequest)
@@ -139,7 +140,7 @@ Setting mountLeakRow() {
 
 Setting mountDeviceRow() {
     return deviceNameRow(
-        SettingBuilder("mount.device", "9p device", "The name of the device that carries the mount"),
+        SettingBuilder(keys::mountDevice, "9p device", "The name of the device that carries the mount"),
         [](auto& scenario, std::size_t) -> auto& { return scenario.mount.device; });
 }
 

@@ -3,6 +3,7 @@
 #include "core/base/format.h"
 #include "core/machine/boot/command_line.h"
 #include "core/machine/kernel/kernel_profile.h"
+#include "core/run/scenario/setting_keys.h"
 #include "core/run/scenario/settings.h"
 
 #include <fmt/format.h>
@@ -56,14 +57,14 @@ TracedMachine machineOf(const Trace& trace) {
         machine.cmdline = withSwiotlb(machine.cmdline, choice);
     }
     if (!kernel) {
-        result.assumptions.push_back({"machine.kernel", "kernel " + machine.kernel});
+        result.assumptions.push_back({keys::machineKernel, "kernel " + machine.kernel});
     }
     if (!recorded.memory) {
-        result.assumptions.push_back({"machine.memory", formatBytes(machine.memory) + " of memory"});
+        result.assumptions.push_back({keys::machineMemory, formatBytes(machine.memory) + " of memory"});
     }
     if (!recorded.cmdline) {
         result.assumptions.push_back(
-            {"machine.cmdline", machine.cmdline.empty() ? "no swiotlb= option" : machine.cmdline});
+            {keys::machineCmdline, machine.cmdline.empty() ? "no swiotlb= option" : machine.cmdline});
     }
     return result;
 }

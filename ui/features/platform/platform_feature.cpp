@@ -3,6 +3,7 @@
 #include "core/analysis/calibration/calibration.h"
 #include "core/base/input_file.h"
 #include "core/machine/platform/user_platforms.h"
+#include "core/run/scenario/setting_keys.h"
 #include "ui/kit/work/background_work.h"
 #include "ui/window/main_window.h"
 
@@ -12,7 +13,7 @@ namespace bouncescope {
 namespace {
 
 void usePlatform(MainWindow& window, const Platform& platform) {
-    if (window.session().editor.apply({"machine.platform", platform.name})) {
+    if (window.session().editor.apply({keys::machinePlatform, platform.name})) {
         window.notices().showRemark(
             QObject::tr("The platform is now “%1”. A saved scenario or figure holds its values.")
                 .arg(QString::fromStdString(platform.title)));

@@ -1,5 +1,6 @@
 #include "ui/features/sweep/sweep_axis_form.h"
 
+#include "core/run/scenario/setting_keys.h"
 #include "core/run/scenario/settings.h"
 #include "ui/kit/theme/theme.h"
 #include "ui/kit/widgets/labels.h"
@@ -40,7 +41,7 @@ void SweepAxisForm::offer(const Scenario& scenario, const QString& preferred) {
         const bool isRead = std::ranges::any_of(scenario.workloads, [&](const WorkloadSpec& workload) {
             return setting.isReadBy(workload.kind);
         });
-        if ((setting.applies != Applies::AtStart || setting.key == "seed") &&
+        if ((setting.applies != Applies::AtStart || setting.key == keys::seed) &&
             (isRead || !setting.isPerWorkload())) {
             key_->addItem(toQt(setting.key));
             key_->setItemData(key_->count() - 1, plainToolTip(toQt(setting.help)), Qt::ToolTipRole);

@@ -4,6 +4,7 @@
 #include "core/machine/devices/device_kind.h"
 #include "core/output/chart/analysis_charts.h"
 #include "core/output/text/analysis_reports.h"
+#include "core/run/scenario/setting_keys.h"
 #include "ui/features/export/chart_saving.h"
 #include "ui/features/sweep/sweep_axis_form.h"
 #include "ui/kit/theme/theme.h"
@@ -106,8 +107,8 @@ void SweepDialog::layOut() {
 void SweepDialog::setBase(const Scenario& base) {
     base_ = base;
     const bool overNinep = usesMount(base.workloads.front());
-    first_->offer(base, overNinep ? "mount.msize" : "machine.pool");
-    second_->offer(base, overNinep ? "machine.kernel" : "");
+    first_->offer(base, overNinep ? keys::mountMsize : keys::machinePool);
+    second_->offer(base, overNinep ? keys::machineKernel : "");
 }
 
 void SweepDialog::startSweep() {

@@ -2,6 +2,7 @@
 
 #include "core/analysis/compare/comparison.h"
 #include "core/output/text/sizing_report.h"
+#include "core/run/scenario/setting_keys.h"
 #include "core/sources/trace/traced_machine.h"
 #include "ui/features/trace/trace_session.h"
 #include "ui/kit/theme/theme.h"
@@ -73,7 +74,7 @@ void SizingDialog::search() {
             };
         } else {
             answer.use = [session, line = sizing.advisedCmdline] {
-                session->editor.apply({"machine.cmdline", line});
+                session->editor.apply({keys::machineCmdline, line});
             };
         }
         return answer;

@@ -3,6 +3,7 @@
 #include "core/base/format.h"
 #include "core/machine/kernel/kernel_catalog.h"
 #include "core/output/text/trace_report.h"
+#include "core/run/scenario/setting_keys.h"
 #include "core/run/scenario/settings.h"
 #include "core/sources/trace/traced_machine.h"
 #include "ui/features/trace/trace_session.h"
@@ -25,9 +26,9 @@ WhatIfDialog::WhatIfDialog(Session& session, QWidget* parent)
     for (const KnownKernel& kernel : kernelCatalog().kernels) {
         kernels << toQt(kernel.name);
     }
-    addChoice("machine.pool", tr("Pool"), sizes);
-    addChoice("machine.areas", tr("Areas"), {"1", "2", "4", "8", "16", "32", "64", "128"});
-    addChoice("machine.kernel", tr("Kernel"), kernels);
+    addChoice(keys::machinePool, tr("Pool"), sizes);
+    addChoice(keys::machineAreas, tr("Areas"), {"1", "2", "4", "8", "16", "32", "64", "128"});
+    addChoice(keys::machineKernel, tr("Kernel"), kernels);
     addControl("masks", "min_align_mask", masks_->toolTip(), masks_);
     connect(masks_, &QLineEdit::textEdited, this, &WhatIfDialog::replay);
     describeUse(tr("&Play it"), tr("Open the replay in the window, with the recording as A"));

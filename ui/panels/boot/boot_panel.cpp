@@ -2,6 +2,7 @@
 
 #include "core/machine/devices/device_kind.h"
 #include "core/output/text/device_text.h"
+#include "core/run/scenario/setting_keys.h"
 #include "ui/kit/theme/theme.h"
 #include "ui/kit/widgets/labels.h"
 #include "ui/panels/boot/command_line_field.h"
@@ -21,7 +22,7 @@ namespace bouncescope {
 namespace {
 
 bool isCommonMountSetting(const Setting& setting) {
-    return setting.key.starts_with("mount.") && setting.rewritesAnother;
+    return setting.key.starts_with(keys::mountPrefix) && setting.rewritesAnother;
 }
 
 QString traceExplanation(const Run& run) {
@@ -131,7 +132,7 @@ SettingsForm* BootPanel::newForm() {
 void BootPanel::buildMachineForm() {
     machine_ = newForm();
     machine_->addControl(new KernelField);
-    machine_->addFields({"machine.platform"}, 1);
+    machine_->addFields({keys::machinePlatform}, 1);
     machine_->addControl(new ForceModeField);
     machine_->addControl(new CommandLineField);
 
@@ -141,14 +142,14 @@ void BootPanel::buildMachineForm() {
     flags->addWidget(
         plainLabel("swiotlb_init(addressing_limit, flags)", codeFont(11), QPalette::PlaceholderText));
     flags->addSpacing(3);
-    for (auto* row : {new FlagRow("init.addressing_limit", "addressing_limit", &InitFlags::addressingLimit),
-                      new FlagRow("init.force", "SWIOTLB_FORCE", &InitFlags::force),
-                      new FlagRow("init.any", "SWIOTLB_ANY", &InitFlags::any),
-                      new FlagRow("init.verbose", "SWIOTLB_VERBOSE", &InitFlags::verbose),
-                      new FlagRow("init.late", "late init", &InitFlags::late)}) {
+    for (auto* row : {new FlagRow(keys::initAddressingLimit, "addressing_limit", &InitFlags::addressingLimit),
+                      new FlagRow(keys::initForce, "SWIOTLB_FORCE", &InitFlags::force),
+                      new FlagRow(keys::initAny, "SWIOTLB_ANY", &InitFlags::any),
+                      new FlagRow(keys::initVerbose, "SWIOTLB_VERBOSE", &InitFlags::verbose),
+                      new FlagRow(keys::initLate, "late init", &InitFlags::late)}) {
         machine_->addControl(row, flags);
     }
-    machine_->addFields({"machine.pool", "machine.areas", "machine.memory", "machine.cpus"}, 2);
+    machine_->addFields({keys::machinePool, keys::machineAreas, keys::machineMemory, keys::machineCpus}, 2);
     column_->addWidget(machine_);
 }
 
@@ -206,7 +207,7 @@ void BootPanel::addWorkloadFields(const std::vector<WorkloadSpec>& workloads, st
     workloads_->column().addWidget(dividerLine());
     workloads_->column().addLayout(heading);
 
-    const std::string prefix = "workload.";
+    const std::string prefix = keys::workloadPrefix;
     const std::string number = several ? std::to_string(index + 1) + "." : "";
     std::vector<std::string> keys;
     for (const Setting& setting : allSettings()) {
@@ -223,7 +224,7 @@ void BootPanel::showOtherSettings(bool shown) {
         for (const Setting& setting : allSettings()) {
             // The playhead is what sets run.until.
             const bool isElsewhere = setting.isPerWorkload() || isCommonMountSetting(setting) ||
-                                     setting.key == "run.until" ||
+                                     setting.key == keys::runUntil ||
                                      machine_->controlFor(setting.key) != nullptr;
             if (!isElsewhere) {
                 others_->addFields({setting.key}, 1);

@@ -1,5 +1,6 @@
 #include "ui/panels/boot/command_line_field.h"
 
+#include "core/run/scenario/setting_keys.h"
 #include "ui/kit/theme/shapes.h"
 #include "ui/kit/theme/theme.h"
 #include "ui/kit/widgets/labels.h"
@@ -52,7 +53,7 @@ QStringList choicesOf(const Setting& setting) {
 } // namespace
 
 CommandLineField::CommandLineField()
-    : SettingControl("machine.cmdline"), text_(new QPlainTextEdit),
+    : SettingControl(keys::machineCmdline), text_(new QPlainTextEdit),
       highlighter_(new SwiotlbHighlighter(text_)),
       warnings_(plainLabel({}, textFont(11), QPalette::BrightText)) {
     describe(text_);
@@ -142,7 +143,7 @@ void CommandLineField::changeEvent(QEvent* event) {
 }
 
 ForceModeField::ForceModeField()
-    : SettingControl("machine.swiotlb"),
+    : SettingControl(keys::machineSwiotlb),
       remark_(new LineLabel(textFont(10), QPalette::PlaceholderText, Qt::AlignRight)),
       modes_(new SegmentedControl(choicesOf(setting()))) {
     describe(modes_);

@@ -1,6 +1,7 @@
 #include "ui/panels/boot/kernel_field.h"
 
 #include "core/machine/kernel/kernel_catalog.h"
+#include "core/run/scenario/setting_keys.h"
 #include "ui/kit/theme/theme.h"
 #include "ui/kit/widgets/labels.h"
 #include "ui/kit/widgets/segmented_control.h"
@@ -29,7 +30,7 @@ QStringList regressionKernels() {
 } // namespace
 
 KernelField::KernelField()
-    : SettingControl("machine.kernel"), story_(new SegmentedControl(regressionKernels())),
+    : SettingControl(keys::machineKernel), story_(new SegmentedControl(regressionKernels())),
       box_(new QComboBox), firstChange_(plainLabel({}, textFont(10), QPalette::PlaceholderText)),
       standing_(
           linkButton(tr("Standing"), tr("All that differs, and what the model of this kernel rests on"))),

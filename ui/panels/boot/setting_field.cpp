@@ -5,6 +5,7 @@
 #include "core/base/parse.h"
 #include "core/machine/devices/device_kind.h"
 #include "core/machine/platform/platform.h"
+#include "core/run/scenario/setting_keys.h"
 #include "ui/kit/glossary/glossary_labels.h"
 #include "ui/kit/theme/theme.h"
 #include "ui/kit/widgets/labels.h"
@@ -21,10 +22,10 @@ namespace bouncescope {
 namespace {
 
 QString choiceLabel(const Setting& setting, const std::string& choice) {
-    if (setting.key == "machine.platform") {
+    if (setting.key == keys::machinePlatform) {
         return toQt(findPlatform(choice).title);
     }
-    return setting.key == "workload.kind" ? toQt(workloadKindOf({.kind = choice}).label) : toQt(choice);
+    return setting.key == keys::workloadKind ? toQt(workloadKindOf({.kind = choice}).label) : toQt(choice);
 }
 
 std::optional<std::uint64_t> numberIn(const Setting& setting, const std::string& value) {
@@ -51,10 +52,11 @@ QString numberText(const Setting& setting, std::uint64_t number) {
 
 /// What the kernel made of "auto", where boot decides it.
 std::string effectiveValue(const std::string& key, const BootOutcome& outcome) {
-    if (key == "machine.pool" && outcome.hasPool()) {
+    if (key == keys::machinePool && outcome.hasPool()) {
         return exactBytes(outcome.pool.size());
     }
-    return key == "machine.areas" && outcome.hasPool() ? std::to_string(outcome.pool.areas) : std::string();
+    return key == keys::machineAreas && outcome.hasPool() ? std::to_string(outcome.pool.areas)
+                                                          : std::string();
 }
 
 } // namespace
@@ -140,7 +142,7 @@ void SettingField::showState(const BootState& state) {
     const std::string noEffect = whyNoEffect(state.settings, state.outcome, key());
     const std::string effective = value == "auto" ? effectiveValue(key(), state.outcome) : std::string();
     // The kind stands under a heading that already says "Workload".
-    QString caption = setting().key == "workload.kind" ? tr("Kind") : toQt(setting().label);
+    QString caption = setting().key == keys::workloadKind ? tr("Kind") : toQt(setting().label);
     if (caption != "msize" && !caption.contains('_')) {
         caption.replace(0, 1, caption.left(1).toUpper());
     }
