@@ -1,9 +1,10 @@
 add_library(bouncescope_core STATIC)
 bouncescope_target(bouncescope_core)
-bouncescope_unit(bouncescope_core model FOLDERS base machine run)
-bouncescope_unit(bouncescope_core sources FOLDERS sources WITHOUT /dat_decoder.cpp$)
-bouncescope_unit(bouncescope_core analysis FOLDERS analysis output/chart output/files)
-bouncescope_unit(bouncescope_core reports COLD FOLDERS output WITHOUT /core/output/chart/ /core/output/files/)
+set(cold run/scenario analysis/diagnosis output/text output/lesson)
+bouncescope_unit(bouncescope_core model FOLDERS base machine run WITHOUT ${cold})
+bouncescope_unit(bouncescope_core sources FOLDERS sources WITHOUT sources/trace/dat_decoder.cpp)
+bouncescope_unit(bouncescope_core analysis FOLDERS analysis output WITHOUT ${cold})
+bouncescope_unit(bouncescope_core reports COLD FOLDERS ${cold})
 target_link_libraries(bouncescope_core
     PUBLIC fmt::fmt nlohmann_json::nlohmann_json Threads::Threads
     PRIVATE tomlplusplus::tomlplusplus ZLIB::ZLIB utf8cpp PkgConfig::MD4C)

@@ -13,5 +13,6 @@ list(TRANSFORM headers APPEND .moc OUTPUT_VARIABLE mocs)
 set(meta_objects "${CMAKE_CURRENT_BINARY_DIR}/generated/meta_objects.cpp")
 bouncescope_join("${meta_objects}" ${mocs})
 
-bouncescope_unit(bouncescope_ui panels FOLDERS kit session panels)
-bouncescope_unit(bouncescope_ui window COLD FOLDERS window features WITH "${meta_objects}")
+set(cold kit/work kit/glossary panels/boot window features)
+bouncescope_unit(bouncescope_ui panels FOLDERS kit session panels WITHOUT ${cold})
+bouncescope_unit(bouncescope_ui window COLD FOLDERS ${cold} WITH "${meta_objects}")

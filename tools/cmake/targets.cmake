@@ -37,15 +37,16 @@ function(bouncescope_join output)
     file(CONFIGURE OUTPUT "${output}" CONTENT "${text}" @ONLY)
 endfunction()
 
-# Adds the source files under FOLDERS, and those after WITH, but none after WITHOUT. In a unity build they are
-# one translation unit, so the libraries' headers are read, and their templates compiled, once for them all.
-# A COLD unit is compiled with BOUNCESCOPE_COLD_FLAGS.
+# Adds the source files under FOLDERS and those after WITH, but no file or folder after WITHOUT. In a unity build
+# they are one translation unit, so the libraries' headers are read, and their templates compiled, once for
+# them all. A COLD unit is compiled with BOUNCESCOPE_COLD_FLAGS.
 function(bouncescope_unit target name)
     cmake_parse_arguments(PARSE_ARGV 2 arg COLD "" "FOLDERS;WITH;WITHOUT")
     list(TRANSFORM arg_FOLDERS APPEND "/*.cpp")
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${arg_FOLDERS})
-    foreach(pattern IN LISTS arg_WITHOUT)
-        list(FILTER sources EXCLUDE REGEX "${pattern}")
+    foreach(path IN LISTS arg_WITHOUT)
+        file(GLOB_RECURSE within "${path}/*.cpp")
+        list(REMOVE_ITEM sources "${CMAKE_CURRENT_SOURCE_DIR}/${path}" ${within})
     endforeach()
     list(APPEND sources ${arg_WITH})
     if(CMAKE_UNITY_BUILD)
