@@ -70,10 +70,10 @@ std::string leakForecast(const Leak& leak) {
 } // namespace
 
 std::string leakSentence(const Leak& leak) {
-    return fmt::format("probably leaks. By {} it has left at least {}{} in {}, and it loses {}. {}",
-                       formatTime(leak.judgedAt), formatCountOf(leak.mappings, "mapping"),
-                       leakedSizesText(leak), formatCountOf(leak.slotCount, "slot"),
-                       leakRateText(leak.slotsPerSecond), leakForecast(leak));
+    return fmt::format(
+        "probably leaks. By {} it has left at least {}{} in {}, and under load it loses {}. {}",
+        formatTime(leak.judgedAt), formatCountOf(leak.mappings, "mapping"), leakedSizesText(leak),
+        formatCountOf(leak.slotCount, "slot"), leakRateText(leak.slotsPerSecond), leakForecast(leak));
 }
 
 std::vector<std::string> leakParagraphs(std::span<const RunDevice> devices) {

@@ -156,10 +156,15 @@ private:
         constexpr std::size_t sampled = 64;
         constexpr std::uint64_t timesOver = 3;
         if (!mappedAgain_) {
+            // An even sample of the first part's mappings.
+            const std::uint64_t stride = parts[0].stayers.count() / sampled + 1;
+            std::vector<std::uint64_t> sample;
             std::unordered_map<std::uint64_t, std::uint64_t> laterMaps;
+            std::uint64_t seen = 0;
             for (const HeldMapping& mapping : held_) {
                 if (mapping.mappedAt >= parts[0].start && mapping.mappedAt < parts[1].start &&
-                    laterMaps.size() < sampled) {
+                    seen++ % stride == 0) {
+                    sample.push_back(mapping.address.value);
                     laterMaps.try_emplace(mapping.address.value);
                 }
             }
@@ -169,9 +174,9 @@ private:
                     ++found->second;
                 }
             }
-            const auto again =
-                std::ranges::count_if(laterMaps, [](const auto& entry) { return entry.second >= timesOver; });
-            mappedAgain_ = again * 2 > std::ssize(laterMaps);
+            const auto again = std::ranges::count_if(
+                sample, [&](std::uint64_t address) { return laterMaps[address] >= timesOver; });
+            mappedAgain_ = again * 2 > std::ssize(sample);
         }
         return *mappedAgain_;
     }

@@ -11,6 +11,7 @@ namespace bouncescope {
 struct PoolRoom {
     std::size_t pool = 0;               ///< devices with the same number share it
     std::optional<SlotCount> slotCount; ///< a trace may not say
+    /// Now, or at the device's latest bounce if that is more: a ring that is taken down is needed again.
     SlotCount used = 0;
     bool grows = false;
 

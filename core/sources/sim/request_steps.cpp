@@ -171,7 +171,7 @@ Nanoseconds Simulation::map(Lane& lane) {
     }
     time += spend(lane, Phase::CopyIn, costs.timeToCopy(mapping.copiedIn));
 
-    tally_.mapped(mapping, request.record.device, guest_.dma.pools());
+    tally_.mapped(mapping, request.record.device, guest_.dma.pools(), now_);
     addSaturating(request.record.mappings, 1);
     addSaturating(request.record.copiedIn, mapping.copiedIn.count());
     if (mapping.route == Route::Failed) {

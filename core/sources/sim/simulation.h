@@ -115,6 +115,8 @@ private:
     [[nodiscard]] DeviceQueue& queueOf(const Lane& lane) {
         return deviceOf(lane).queues.at(guest_.tasks[lane.task].queue);
     }
+    [[nodiscard]] std::vector<HeldMapping> heldBy(DeviceId device) const;
+    [[nodiscard]] std::optional<Leak> leakOf(DeviceId device) const;
     [[nodiscard]] bool hasPostedBuffer(const Lane& lane) const {
         return lane.step == Step::Interrupt && kindOf(lane).postsBuffers;
     }

@@ -50,13 +50,47 @@ std::optional<RequestDetail> Simulation::requestInFlight(RequestId id) const {
     return request;
 }
 
+/// Forgotten or still in use: a trace could not tell which, so the judgement is not told.
+std::vector<HeldMapping> Simulation::heldBy(DeviceId device) const {
+    std::vector<HeldMapping> held;
+    const auto add = [&held, device](const Mapping& mapping, DeviceId owner) {
+        if (owner == device && mapping.bounced()) {
+            held.push_back(
+                {mapping.mappedAt, mapping.address, mapping.size, mapping.run.length, mapping.direction});
+        }
+    };
+    tally_.leftMapped.forEach(
+        [&add](const LeftMapping& left) { add(left.detail.mapping, left.detail.device); });
+    for (const Lane& lane : guest_.lanes) {
+        for (const Mapping& mapping : lane.request.mappings) {
+            if (mapping.isInUse()) {
+                add(mapping, lane.request.record.device);
+            }
+        }
+    }
+    return held;
+}
+
+std::optional<Leak> Simulation::leakOf(DeviceId device) const {
+    const PoolList& pools = guest_.dma.pools();
+    const auto [index, usedThen] = tally_.latestBounces[device];
+    const bool grows = plan_->epochs[bootedStage_].boot.canGrow;
+    const PoolRoom room =
+        grows ? PoolRoom{0, pools.slotCount(), pools.used(), true}
+              : PoolRoom{index, pools.at(index).slotCount(), std::max(pools.at(index).used(), usedThen)};
+    return judgeLeak({tally_.histories[device], now_, room, [this, device] { return heldBy(device); }});
+}
+
 std::vector<RunDevice> Simulation::devices() const {
     std::vector<RunDevice> devices;
     for (const std::string& name : plan_->deviceNames) {
         const std::size_t id = devices.size();
         const bool hasFreed = id < tally_.holdTimes.size() && !tally_.holdTimes[id].empty();
-        devices.push_back({name, hasFreed ? std::optional{tally_.holdTimes[id].summary()} : std::nullopt});
+        devices.push_back({name, hasFreed ? std::optional{tally_.holdTimes[id].summary()} : std::nullopt,
+                           true,
+                           id < tally_.histories.size() ? leakOf(static_cast<DeviceId>(id)) : std::nullopt});
     }
+    addUpLeaks(devices);
     return devices;
 }
 

@@ -11,6 +11,8 @@ void Tally::booted(const PoolList& pools, std::size_t devices, std::size_t cpus,
     totals.cpuTimes.resize(std::max(cpus, totals.cpuTimes.size()));
     totals.devices.resize(devices);
     holdTimes.resize(devices);
+    histories.assign(devices, {});
+    latestBounces.assign(devices, {});
     firstPoolOfBoot_ = totals.pools.size();
     if (pools.slotCount() > 0) {
         poolAdded(pools, now);
@@ -22,7 +24,7 @@ void Tally::poolAdded(const PoolList& pools, Nanoseconds now) {
     totals.pools.push_back({newest, pools.slotCount() - newest.slotCount, now});
 }
 
-void Tally::mapped(const Mapping& mapping, DeviceId device, const PoolList& pools) {
+void Tally::mapped(const Mapping& mapping, DeviceId device, const PoolList& pools, Nanoseconds now) {
     DeviceTotals& share = totals.devices[device];
     ++totals.mappings;
     ++share.mappings;
@@ -35,6 +37,8 @@ void Tally::mapped(const Mapping& mapping, DeviceId device, const PoolList& pool
         ++totals.bouncedMappings;
         ++share.bouncesByReason[static_cast<std::size_t>(mapping.reason)];
         share.hold(mapping.run.length);
+        histories[device].mapped(now);
+        latestBounces[device] = {mapping.pool, pools.at(mapping.pool).used()};
         recentPeak_ = std::max(recentPeak_, pools.used());
         totals.peakSlots = std::max(totals.peakSlots, recentPeak_);
         SlotCount& poolPeak = totals.pools[placeOf(mapping.pool)].peakSlots;
@@ -46,6 +50,7 @@ void Tally::freed(const Mapping& mapping, DeviceId device) {
     if (mapping.bounced()) {
         totals.devices[device].release(mapping.run.length);
         holdTimes[device].add(mapping.freedAt - mapping.mappedAt);
+        histories[device].freed(mapping.mappedAt, mapping.freedAt, mapping.direction);
     }
 }
 
@@ -55,6 +60,9 @@ Bytes Tally::footprint() const {
     size += leftMapped.footprint();
     for (const LatencyHistogram& times : holdTimes) {
         size += times.footprint();
+    }
+    for (const HoldHistory& history : histories) {
+        size += history.footprint();
     }
     return size;
 }

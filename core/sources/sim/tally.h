@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/machine/dma/dma_layer.h"
+#include "core/run/result/hold_history.h"
 #include "core/run/result/latency_histogram.h"
 #include "core/run/result/totals.h"
 #include "core/sources/sim/left_mappings.h"
@@ -10,15 +11,22 @@ namespace bouncescope {
 /// Keeps a simulation's counts of mappings: in all, for each device and for each pool.
 class Tally {
 public:
+    struct LatestBounce {
+        PoolIndex pool = 0;
+        SlotCount used = 0; ///< of that pool, just after it
+    };
+
     Totals totals;
     std::vector<LatencyHistogram> holdTimes; ///< by DeviceId
+    std::vector<HoldHistory> histories;      ///< by DeviceId, since the latest boot
+    std::vector<LatestBounce> latestBounces; ///< likewise
     LeftMappings leftMapped;                 ///< those that hold slots in the present boot's pools
 
     /// A machine has booted, with these pools and with devices numbered below `devices`.
     void booted(const PoolList& pools, std::size_t devices, std::size_t cpus, Nanoseconds now);
     void poolAdded(const PoolList& pools, Nanoseconds now);
     /// Failed ones too.
-    void mapped(const Mapping& mapping, DeviceId device, const PoolList& pools);
+    void mapped(const Mapping& mapping, DeviceId device, const PoolList& pools, Nanoseconds now);
     void freed(const Mapping& mapping, DeviceId device);
 
     void spent(CpuId cpu, Nanoseconds time) {

@@ -242,7 +242,13 @@ void TraceAssembler::copy(const TraceEvent& event) {
             grant(calls.back().mapping, event.address);
         }
     }
-    const TraceIndex owner = ownerAt(event.address);
+    TraceIndex owner = ownerAt(event.address);
+    // Under Xen the unmap function copies back by itself, and so after its probe has fired.
+    if (const TraceIndex last = taskOf(event).lastUnmapped;
+        !inward && !SlotOwners::isMapping(owner) && last != noTraceIndex &&
+        trace_.mappings[last].bounceAddress.value == event.address) {
+        owner = last;
+    }
     const auto bytes = static_cast<std::uint32_t>(event.size);
     if (SlotOwners::isMapping(owner)) {
         (inward ? trace_.mappings[owner].copiedIn : trace_.mappings[owner].copiedOut) += bytes;
@@ -255,6 +261,7 @@ void TraceAssembler::unmap(const TraceEvent& event) {
     trace_.hasUnmaps = true;
     const TraceIndex owner = std::exchange(ownerAt(event.address), SlotOwners::freed);
     if (SlotOwners::isMapping(owner)) {
+        taskOf(event).lastUnmapped = owner;
         release(owner);
     } else if (owner == SlotOwners::untouched) {
         trace_.earlierUnmaps.push_back(trace_.end);

@@ -31,6 +31,7 @@ private:
     };
     struct Task {
         TraceIndex request = noTraceIndex;
+        TraceIndex lastUnmapped = noTraceIndex;
         std::vector<Call> calls;           ///< an interrupt can map in the middle of its task's own map
         std::vector<TraceIndex> announced; ///< bounces that no dma event has reported yet
     };

@@ -5,17 +5,37 @@
 namespace bouncescope {
 namespace {
 
-std::vector<HoldHistory> holdHistoriesOf(const Trace& trace) {
-    std::vector<HoldHistory> histories(trace.devices.size());
+struct TracedHolds {
+    HoldHistory history;
+    std::uint64_t usedAtLatestBounce = 0; ///< by all devices
+};
+
+std::vector<TracedHolds> tracedHoldsOf(const Trace& trace) {
+    std::vector<TracedHolds> holds(trace.devices.size());
+    std::uint64_t used = 0;
     for (const PoolStep& step : trace.steps) {
         if (step.kind == PoolStep::Kind::Take) {
-            histories[trace.mappings[step.mapping].device].mapped(step.time);
+            const TracedMapping& mapping = trace.mappings[step.mapping];
+            used += mapping.run.length;
+            holds[mapping.device].history.mapped(step.time);
+            holds[mapping.device].usedAtLatestBounce = used;
         } else if (step.kind == PoolStep::Kind::Free) {
             const TracedMapping& mapping = trace.mappings[step.mapping];
-            histories[mapping.device].freed(mapping.mappedAt, step.time, mapping.direction);
+            used -= mapping.run.length;
+            holds[mapping.device].history.freed(mapping.mappedAt, step.time, mapping.direction);
         }
     }
-    return histories;
+    return holds;
+}
+
+PoolRoom tracedRoomOf(const Trace& trace, std::uint64_t usedInTrace) {
+    // Of the slots that were taken before the trace, those that it did not see freed.
+    const std::uint64_t before = trace.slotsHeldBefore();
+    const std::uint64_t used = usedInTrace + before - std::min(before, trace.gaps.earlierSlots);
+    // A pool that has refused a mapping has been used from end to end, so its size shows.
+    const bool sizeShows = trace.machine.slotCount || (trace.failedMappings() > 0 && trace.slotsSeen > 0);
+    return {.slotCount = sizeShows ? std::optional{trace.poolSlots()} : std::nullopt,
+            .used = static_cast<SlotCount>(std::min<std::uint64_t>(used, mostTracedSlots))};
 }
 
 bool gapsCouldExplain(const Trace& trace, const Leak& leak) {
@@ -30,9 +50,7 @@ bool gapsCouldExplain(const Trace& trace, const Leak& leak) {
 std::vector<RunDevice> devicesOf(const Trace& trace) {
     std::vector<std::vector<Nanoseconds>> holdTimes(trace.devices.size());
     std::vector<std::vector<HeldMapping>> held(trace.devices.size());
-    // Of the slots that were taken before the trace, those that it did not see freed.
-    std::uint64_t used =
-        trace.slotsHeldBefore() - std::min<std::uint64_t>(trace.slotsHeldBefore(), trace.gaps.earlierSlots);
+    std::uint64_t used = 0;
     for (const TracedMapping& mapping : trace.mappings) {
         if (mapping.freedAt != never && mapping.route != Route::Direct) {
             holdTimes[mapping.device].push_back(mapping.freedAt - mapping.mappedAt);
@@ -42,11 +60,7 @@ std::vector<RunDevice> devicesOf(const Trace& trace) {
             used += mapping.run.length;
         }
     }
-    // A pool that has refused a mapping has been used from end to end, so its size shows.
-    const bool sizeShows = trace.machine.slotCount || (trace.failedMappings() > 0 && trace.slotsSeen > 0);
-    const PoolRoom room{.slotCount = sizeShows ? std::optional{trace.poolSlots()} : std::nullopt,
-                        .used = static_cast<SlotCount>(std::min<std::uint64_t>(used, mostTracedSlots))};
-    const std::vector<HoldHistory> histories = holdHistoriesOf(trace);
+    const std::vector<TracedHolds> holds = tracedHoldsOf(trace);
     std::vector<RunDevice> devices(trace.devices.size());
     for (std::size_t id = 0; id < devices.size(); ++id) {
         RunDevice& device = devices[id];
@@ -54,8 +68,9 @@ std::vector<RunDevice> devicesOf(const Trace& trace) {
         if (!holdTimes[id].empty()) {
             device.holdTime = percentilesOf(std::move(holdTimes[id]));
         }
+        const PoolRoom room = tracedRoomOf(trace, std::max(used, holds[id].usedAtLatestBounce));
         device.leak =
-            judgeLeak({histories[id], trace.end, room, [&] { return held[id]; }, trace.earlierUnmaps});
+            judgeLeak({holds[id].history, trace.end, room, [&] { return held[id]; }, trace.earlierUnmaps});
         device.leakIsJudged = trace.showsSlots() && !(device.leak && gapsCouldExplain(trace, *device.leak));
         if (!device.leakIsJudged) {
             device.leak.reset();

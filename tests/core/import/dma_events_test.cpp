@@ -230,6 +230,14 @@ private slots:
         QVERIFY(std::ranges::none_of(run.trace->requests, isBurst, &TracedRequest::kind));
     }
 
+    void aCopyThatFollowsItsUnmapBelongsToTheMapping() {
+        for (const TracePointer trace = fixture("virtiofs.txt.gz");
+             const TracedMapping& mapping : trace->mappings) {
+            QCOMPARE(Bytes{mapping.copiedOut},
+                     mapping.direction == Direction::ToDevice ? 0_B : mapping.need.size);
+        }
+    }
+
     void fuseRequestsWithoutANumberEndInOrder() {
         const TracePointer trace =
             made({"fuse_request_send: connection 25 req 0 opcode 1 (FUSE_LOOKUP) len 44 ",

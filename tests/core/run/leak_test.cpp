@@ -1,7 +1,11 @@
 #include "core/analysis/sizing/sizing.h"
+#include "core/output/files/html_report.h"
 #include "core/output/text/leak_text.h"
 #include "core/output/text/sizing_report.h"
 #include "core/output/text/trace_report.h"
+#include "core/run/scenario/scenario_file.h"
+#include "core/run/scenario/settings.h"
+#include "core/sources/sim/recorder.h"
 #include "core/sources/trace/trace_file.h"
 #include "core/sources/trace/trace_run.h"
 #include "core/sources/trace/traced_machine.h"
@@ -185,6 +189,62 @@ private slots:
         QVERIFY(sizingReason(sizing).starts_with("0000:00:02.0 probably leaks"));
         QVERIFY(toJson(sizing).at("slots").is_null());
         QCOMPARE(toJson(sizing).at("cause"), "leak");
+    }
+
+    void noOtherScenarioIsALeakWhereverItIsCut() {
+        constexpr int cuts = 60;
+        for (const std::string& name : builtInScenarioNames()) {
+            Recorder recorder(loadScenario(name));
+            // The cuts are closest at the start, where rings and queues fill.
+            for (std::uint64_t cut = 1; cut <= cuts && name != "driver-leak"; ++cut) {
+                recorder.advanceTo(never, cut * cut);
+                QVERIFY2(leakParagraphs(recorder.snapshot().devices).empty(), name.c_str());
+            }
+        }
+    }
+
+    void theScenarioNamesItsDeviceAndForeseesTheFailure() {
+        const Scenario scenario = loadScenario("driver-leak");
+        const Run whole = simulate(scenario);
+        const std::vector<std::string> leaks = leakParagraphs(whole.devices);
+        QCOMPARE(leaks.size(), 1U);
+        QVERIFY(leaks.front().starts_with("net probably leaks"));
+        QVERIFY(leaks.front().ends_with("The pool is full by then."));
+        const std::array charted{ChartedRun{.run = &whole}};
+        QVERIFY(htmlReport(charted, {{}, never}, {}, nullptr, {}).find(leaks.front()) != std::string::npos);
+
+        Recorder recorder(scenario);
+        while (!recorder.advanceTo(std::chrono::seconds{3})) {
+        }
+        const Run early = recorder.snapshot();
+        const Leak leak = std::ranges::find(early.devices, "net", &RunDevice::name)->leak.value();
+        const Nanoseconds foreseen = leak.judgedAt + leak.fullIn().value();
+        QVERIFY(whole.details->instantAt(foreseen * 3 / 4).usedSlots < 2048 * 9 / 10);
+        QVERIFY(whole.details->instantAt(std::min(foreseen * 5 / 4, whole.end * 9 / 10)).usedSlots >=
+                2048 * 9 / 10);
+    }
+
+    void anyDeviceAndAnyShareIsFound_data() {
+        QTest::addColumn<QString>("kind");
+        QTest::addColumn<int>("percent");
+        for (const char* kind : {"ls", "block", "network"}) {
+            for (const int percent : {5, 50, 100}) {
+                QTest::addRow("%s %d", kind, percent) << kind << percent;
+            }
+        }
+    }
+    void anyDeviceAndAnyShareIsFound() {
+        QFETCH(QString, kind);
+        QFETCH(int, percent);
+        const QString work = kind == "ls"      ? "entries = 100\n[mount]"
+                             : kind == "block" ? "size = \"8 MiB\"\nblock = \"16 KiB\""
+                                               : "packets = 2000\nring = 32";
+        const QString text =
+            QString("format = 1\n[machine]\nkernel = \"6.12\"\nplatform = \"qemu\"\n"
+                    "cmdline = \"swiotlb=force\"\n[[workload]]\nkind = \"%1\"\n%2\nleak_percent = %3\n")
+                .arg(kind, work)
+                .arg(percent);
+        QCOMPARE(leakParagraphs(simulate(parseScenario(text.toStdString(), "made")).devices).size(), 1U);
     }
 
     void lostEventsLeaveTheQuestionOpen() {

@@ -9,6 +9,7 @@
 #include <QPointer>
 #include <QProgressDialog>
 #include <QTemporaryFile>
+#include <QTextDocumentFragment>
 
 namespace bouncescope {
 
@@ -18,6 +19,13 @@ class TraceWindowTest : public QObject {
 
     [[nodiscard]] QString textOf(const char* name) const { return window_->findChild<QLabel*>(name)->text(); }
     [[nodiscard]] const Run* readyRun() const { return window_->session().experiment.source().ready.get(); }
+    [[nodiscard]] QString deviceLines() const {
+        QString text;
+        for (const QLabel* line : window_->findChild<QWidget*>("verdict.devices")->findChildren<QLabel*>()) {
+            text += QTextDocumentFragment::fromHtml(line->text()).toPlainText();
+        }
+        return text;
+    }
     void trigger(const char* action) { window_->windowActions().action(action)->trigger(); }
     static QString fixture(const std::string& name) { return test::fixturePath("traces/" + name).c_str(); }
 
@@ -41,6 +49,11 @@ private slots:
         playback.waitUntilSettled();
         QCOMPARE(playback.frame()->run->basis, Basis::Measured);
         QCOMPARE(playback.frame()->instant.lastFailure->cause, FailureCause::Exhausted);
+    }
+
+    void dmaEventsSayWhatEachDeviceDoes() {
+        window_->files().open(fixture("iommu.txt.gz"));
+        QTRY_VERIFY_WITH_TIMEOUT(deviceLines().contains("0000:00:08.0 does not bounce"), 60'000);
     }
 
     void cancellingKeepsTheExperiment() {
@@ -70,6 +83,16 @@ private slots:
         window_->findChild<QAbstractButton*>("whatIf.use")->click();
         QVERIFY(readyRun()->totals.failedMappings > 0);
         QCOMPARE(window_->session().playback.baseline().ready->totals.failedMappings, 0U);
+    }
+
+    void aLeakIsNamedAndGetsNoSize() {
+        window_->files().open("driver-leak");
+        window_->session().playback.pause();
+        window_->session().playback.seek(std::chrono::seconds{5});
+        QTRY_VERIFY_WITH_TIMEOUT(deviceLines().contains("net probably leaks"), 60'000);
+        trigger("size");
+        QTRY_COMPARE_WITH_TIMEOUT(textOf("size.headline"), "No size is enough", 120'000);
+        QVERIFY(!window_->findChild<QAbstractButton*>("size.use")->isEnabled());
     }
 
     void theAdvisedSizeGoesOnTheCommandLine() {
