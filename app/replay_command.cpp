@@ -19,7 +19,7 @@ struct ReplayArguments {
     bool json = false;
 };
 
-Pool bootedPool(const ReplayArguments& arguments) {
+BootOutcome bootForReplay(const ReplayArguments& arguments) {
     const Scenario scenario = arguments.options.load(arguments.scenario);
     BootOutcome outcome = boot(scenario.machine, scenario.init);
     if (!outcome.hasPool()) {
@@ -28,6 +28,9 @@ Pool bootedPool(const ReplayArguments& arguments) {
     if (outcome.canGrow) {
         spdlog::warn("the pool does not grow in a replay, since the table holds no times");
     }
+    if (!outcome.patches.empty()) {
+        spdlog::warn("{}", patchWarning(outcome.patches));
+    }
     if (!arguments.poolAddress.empty()) {
         const auto address = tryCount(arguments.poolAddress);
         if (!address || *address % pageSize.count() != 0) {
@@ -35,19 +38,22 @@ Pool bootedPool(const ReplayArguments& arguments) {
         }
         outcome.pool.base = Address{*address};
     }
-    return {outcome.pool, outcome.searchRule};
+    return outcome;
 }
 
 int replayTable(const ReplayArguments& arguments, Job& job) {
     const Progress progress = job.step("replaying");
     InputFile file(arguments.ops, largestOpsFile);
-    const ReplayResult result = replayOps(file, bootedPool(arguments), arguments.check, progress);
+    const BootOutcome outcome = bootForReplay(arguments);
+    const ReplayResult result =
+        replayOps(file, Pool(outcome.pool, outcome.searchRule), arguments.check, progress);
     if (arguments.json) {
         job.printJson(
             {{"mappings", result.mappings},
              {"failed_mappings", result.failedMappings},
              {"peak_slots", result.peakSlots},
-             {"differences", arguments.check ? nlohmann::ordered_json(result.differences) : nullptr}});
+             {"differences", arguments.check ? nlohmann::ordered_json(result.differences) : nullptr},
+             {"notes", outcome.notes}});
     } else {
         job.print(result.table);
     }

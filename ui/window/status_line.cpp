@@ -74,8 +74,12 @@ void StatusLine::showFrame(const Frame& frame) {
         message_->setForegroundRole(stalled ? QPalette::BrightText : QPalette::PlaceholderText);
         message_->setText(standing_);
     }
-    if (const QString basis = toQt(basisSentence(*frame.run)); basis != basis_->text()) {
+    const bool isPatched = !frame.run->patches().empty();
+    const QString basis =
+        (isPatched ? tr("No such kernel exists. ") : QString()) + toQt(basisSentence(*frame.run));
+    if (basis != basis_->text()) {
         basis_->setText(basis);
+        basis_->setForegroundRole(isPatched ? QPalette::BrightText : QPalette::PlaceholderText);
         basis_->setFixedWidth(basis_->fontMetrics().horizontalAdvance(basis) + 2);
     }
 }

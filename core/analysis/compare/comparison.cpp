@@ -108,6 +108,11 @@ Comparison compareRuns(std::vector<Run> runs) {
                               std::back_inserter(comparison.explanation));
         }
     }
+    for (const ComparedRun& compared : comparison.runs) {
+        if (!compared.summary.patches.empty()) {
+            comparison.explanation.push_back(compared.name + ": " + patchWarning(compared.summary.patches));
+        }
+    }
     return comparison;
 }
 

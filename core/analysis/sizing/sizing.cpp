@@ -30,8 +30,9 @@ public:
     /// Where it takes any number of segments, sizes above 8 MiB go in steps of 6% at most.
     [[nodiscard]] std::vector<SlotCount> legalSizes(std::optional<std::uint64_t> areas) const {
         std::vector<SlotCount> sizes;
-        for (SlotCount size = segmentSlots; size <= mostTracedSlots;
-             size += std::max(segmentSlots, std::bit_floor(size) / 16)) {
+        const SlotCount segment = traffic_.settings.machine.patch.segment;
+        for (SlotCount size = segment; size <= mostTracedSlots;
+             size += std::max(segment, std::bit_floor(size) / 16)) {
             MachineConfig machine = traffic_.settings.machine;
             machine.cmdline = withSwiotlb(machine.cmdline, {size, areas, given_.mode});
             if (boot(machine, traffic_.settings.init).pool.slotCount == size) {
@@ -119,6 +120,10 @@ Sizing sizePool(const Traffic& traffic, std::uint32_t headroomPercent, const Pro
                   .headroomPercent = headroomPercent,
                   .lowerBound = traffic.lowerBound,
                   .notes = traffic.notes};
+    if (const auto patches = boot(traffic.settings.machine, traffic.settings.init).patches;
+        !patches.empty()) {
+        sizing.notes.insert(sizing.notes.begin(), patchWarning(patches));
+    }
     PoolSearch search(traffic, progress);
     const std::vector<SlotCount> sizes = search.legalSizes(search.given().areas);
     const PoolTrial& roomiest = search.attempt(sizes.empty() ? search.given() : search.sized(sizes.back()));

@@ -94,7 +94,9 @@ Traffic trafficOf(const std::shared_ptr<const Trace>& trace, const Scenario& set
     Traffic traffic{.title = trace->title(),
                     .settings = keepingRecordedForce(*trace, settings),
                     .knowsPresentPool = trace->machine.slotCount || trace->machine.cmdline || refusedForRoom,
-                    .knownTooSmall = refusedForRoom ? trace->poolSlots() : 0,
+                    // What failed on the real kernel may fit on a patched one.
+                    .knownTooSmall =
+                        refusedForRoom && settings.machine.patch == KernelPatch{} ? trace->poolSlots() : 0,
                     .lowerBound = trace->failedMappings() > 0 || gaps.lostEvents > 0 || gaps.lostUncounted};
     traffic.notes = {
         mismatchSentence(*trace, settings, masks), forcingSentence(*trace, settings),

@@ -82,7 +82,8 @@ Summary summarize(const Run& run) {
             .bytesPerSecond = static_cast<std::uint64_t>(std::llround(rate)),
             .boundBy = bottleneckOf(run),
             .boot = run.epochs ? std::optional{run.epochAt(Nanoseconds{0})->boot} : std::nullopt,
-            .notes = run.notes};
+            .notes = run.notes,
+            .patches = run.patches()};
 }
 
 std::string_view nameOf(Bottleneck bottleneck) {

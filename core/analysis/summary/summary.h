@@ -22,6 +22,7 @@ struct Summary {
     Bottleneck boundBy = Bottleneck::Host;
     std::optional<BootOutcome> boot; ///< at time zero; none for a trace
     std::vector<std::string> notes;
+    std::vector<std::string> patches; ///< see Run::patches()
 };
 
 /// Percentiles are exact unless the run has forgotten requests; then they are within 1%.

@@ -103,6 +103,15 @@ Sweep runSweep(Scenario base, std::vector<SweepAxis> axes, unsigned threads, con
     return sweep;
 }
 
+std::string Sweep::basisText() const {
+    const std::vector<std::string>& patches = points.front().summary.patches;
+    const bool varies = std::ranges::any_of(
+        points, [&](const SweepPoint& point) { return point.summary.patches != patches; });
+    const std::string warning =
+        varies ? "No such kernel exists where a patch.* setting changes it." : patchWarning(patches);
+    return basisSentence(basis()) + (warning.empty() ? "" : " ") + warning;
+}
+
 Basis Sweep::basis() const {
     Basis weakest = Basis::Measured;
     for (const SweepPoint& point : points) {

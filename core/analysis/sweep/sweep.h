@@ -16,9 +16,11 @@ struct Sweep {
     std::vector<SweepAxis> axes;    ///< one or two
     std::vector<SweepPoint> points; ///< the second axis runs fastest
 
-    /// The number of values on the second axis, or 1.
     /// The weakest of its points.
     [[nodiscard]] Basis basis() const;
+    /// The sentence on its basis, and a warning if any point has a patched kernel.
+    [[nodiscard]] std::string basisText() const;
+    /// The number of values on the second axis, or 1.
     [[nodiscard]] std::size_t rowCount() const { return axes.size() > 1 ? axes[1].values.size() : 1; }
     [[nodiscard]] const SweepPoint& at(std::size_t column, std::size_t row) const {
         return points.at(column * rowCount() + row);

@@ -95,11 +95,10 @@ SweepAxis parseSweepAxis(const std::string& key, std::string_view values) {
 
 std::string suggestedSweepValues(const Scenario& scenario, const std::string& key) {
     const Setting& setting = findSetting(key);
-    const std::map<std::string, std::string> known{{keys::machinePool, "256K..64M"},
-                                                   {keys::machineAreas, "1..32:x2"},
-                                                   {keys::mountMsize, "8K..256K"},
-                                                   {keys::hostApertureCache, "0..128:16"},
-                                                   {keys::seed, "1..10"}};
+    const std::map<std::string, std::string> known{
+        {keys::machinePool, "256K..64M"},       {keys::machineAreas, "1..32:x2"},
+        {keys::mountMsize, "8K..256K"},         {keys::patchSegmentSlots, "32..2048:x2"},
+        {keys::hostApertureCache, "0..128:16"}, {keys::seed, "1..10"}};
     if (known.contains(key)) {
         return known.at(key);
     }

@@ -47,7 +47,7 @@ public:
         outcome_.copiesInEveryDirection = kernel.copiesInEveryDirection;
         outcome_.warnings = commandLineWarnings(machine.cmdline, syntaxOf(kernel));
         settleFlags(overrides);
-        makePool();
+        makePool(machine.patch.segment);
         decideForcing();
         outcome_.canGrow = machine.dynamic && kernel_.canGrowPool && outcome_.hasPool();
         if (outcome_.canGrow) {
@@ -105,12 +105,12 @@ private:
         return false;
     }
 
-    void makePool() {
+    void makePool(SlotCount segment) {
         if (!kernel_.hasInitFlags) {
             reason("This kernel has only swiotlb_init(verbose) and one global force setting. The flags came "
                    "later, and stand here for what its platform code does.");
         }
-        PoolSizer sizer(kernel_, outcome_);
+        PoolSizer sizer(kernel_, outcome_, segment);
         for (const SwiotlbOption& option : line_.swiotlb) {
             sizer.apply(option);
         }
@@ -218,14 +218,19 @@ SwiotlbChoice swiotlbChoiceOf(const MachineConfig& machine) {
 
 BootOutcome boot(const MachineConfig& machine, const InitOverrides& overrides) {
     const KernelProfile kernel = resolveKernel(machine.kernel);
-    BootOutcome outcome = BootSequence(machine, kernel, overrides).take();
+    const KernelBehaviour behaviour = patched(kernel, machine.patch);
+    BootOutcome outcome = BootSequence(machine, behaviour, overrides).take();
     outcome.notes = kernel.notes;
+    outcome.patches = patchClauses(kernel, machine.patch);
+    if (!outcome.patches.empty()) {
+        outcome.notes.insert(outcome.notes.begin(), patchWarning(outcome.patches));
+    }
     // A flag is idle if booting with it flipped comes to the same.
     const auto check = [&](InitFlag InitFlags::* flag, std::optional<bool> InitOverrides::* override,
                            const char* withPool) {
         InitOverrides flipped = overrides;
         flipped.*override = !(outcome.flags.*flag).value;
-        const BootOutcome other = BootSequence(machine, kernel, flipped).take();
+        const BootOutcome other = BootSequence(machine, behaviour, flipped).take();
         if (other.pool == outcome.pool && other.forceBounce == outcome.forceBounce &&
             other.log == outcome.log) {
             (outcome.flags.*flag).noEffect = whyIdle(outcome, withPool);

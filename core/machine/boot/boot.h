@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/machine/boot/command_line.h"
+#include "core/machine/kernel/kernel_patch.h"
 #include "core/machine/swiotlb/geometry.h"
 
 #include <optional>
@@ -16,6 +17,7 @@ struct MachineConfig {
     Bytes memory = 2_GiB;
     std::string cmdline;
     bool dynamic = false; ///< CONFIG_SWIOTLB_DYNAMIC
+    KernelPatch patch;
 
     bool operator==(const MachineConfig&) const = default;
 };
@@ -68,6 +70,8 @@ struct BootOutcome {
     /// The free memory in which CONFIG_SWIOTLB_DYNAMIC places lasting pools.
     AddressRange growthRoom;
     InitFlags flags;
+    /// How the kernel differs from its release; see patchClauses(). A note warns of it.
+    std::vector<std::string> patches;
 
     /// One sentence on why bouncing is forced or not.
     std::string forceReason;

@@ -25,14 +25,14 @@ std::string describeSlots(std::uint64_t slotCount) {
     return fmt::format("{} ({})", formatCountOf(slotCount, "slot"), formatBytes(slotSize * slotCount));
 }
 
-/// A pool starts at a page.
-Geometry placedBelow(Address top, Bytes page, std::uint64_t slotCount, std::uint64_t areas) {
+} // namespace
+
+Geometry PoolSizer::placedBelow(Address top, std::uint64_t slotCount, std::uint64_t areas) const {
+    // A pool starts at a page.
     const Address base = top - slotSize * slotCount;
     return {static_cast<SlotCount>(slotCount), static_cast<std::uint32_t>(areas),
-            base - Bytes{base.value} % page};
+            base - Bytes{base.value} % outcome_.pageSize, segment_};
 }
-
-} // namespace
 
 void PoolSizer::log(const std::string& text) {
     outcome_.log.push_back("software IO TLB: " + text);
@@ -45,10 +45,12 @@ void PoolSizer::apply(const SwiotlbOption& option) {
         outcome_.reasons.emplace_back("This kernel takes zero slots for the default size.");
     } else if (option.slotCount) {
         sizeWasGiven_ = true;
-        slotCount_ = roundUp(std::min(*option.slotCount, mostSlotsAskedFor), segmentSlots);
-        outcome_.reasons.push_back(fmt::format(
-            "The command line asks for {}{}.", describeSlots(slotCount_),
-            slotCount_ != *option.slotCount ? ", after rounding up to whole segments of 128" : ""));
+        slotCount_ = roundUp(std::min(*option.slotCount, mostSlotsAskedFor), segment_);
+        outcome_.reasons.push_back(
+            fmt::format("The command line asks for {}{}.", describeSlots(slotCount_),
+                        slotCount_ != *option.slotCount
+                            ? fmt::format(", after rounding up to whole segments of {}", segment_)
+                            : ""));
     }
     if (option.areas) {
         outcome_.reasons.push_back(
@@ -85,7 +87,7 @@ void PoolSizer::defaultAreasToCpus() {
 }
 
 bool PoolSizer::roundToAreas() {
-    const std::uint64_t rounded = std::bit_ceil(std::max(slotCount_, areas_ * segmentSlots));
+    const std::uint64_t rounded = std::bit_ceil(std::max(slotCount_, areas_ * segment_));
     if (areas_ == 0 || rounded == slotCount_) {
         return false;
     }
@@ -101,7 +103,7 @@ void PoolSizer::resize(Bytes wanted, std::string_view who, std::string_view rule
         return;
     }
     const Bytes size = slotSize * slotsFor(wanted);
-    slotCount_ = roundUp(size / slotSize, segmentSlots);
+    slotCount_ = roundUp(size / slotSize, segment_);
     if (sizeWasGiven_ && slotCount_ != defaultPoolSlots) {
         outcome_.warnings.push_back(
             fmt::format("The command line asks for 64 MiB, which is the default. {} takes "
@@ -114,7 +116,7 @@ void PoolSizer::resize(Bytes wanted, std::string_view who, std::string_view rule
 }
 
 std::uint64_t PoolSizer::areasThatFit(std::uint64_t slotCount) const {
-    return std::min(areas_, slotCount / segmentSlots);
+    return std::min(areas_, slotCount / segment_);
 }
 
 std::uint64_t PoolSizer::slotsThatFit(Bytes room) {
@@ -126,7 +128,7 @@ std::uint64_t PoolSizer::slotsThatFit(Bytes room) {
             message.replace(at, placeholder.size(), std::to_string((slotSize * slotCount).count()));
         }
         log(message);
-        if (slotCount <= fewestSlotsAfterHalving) {
+        if (slotCount <= std::max<std::uint64_t>(fewestSlotsAfterHalving, segment_)) {
             outcome_.reasons.emplace_back("The kernel cannot allocate a pool of that size.");
             return 0;
         }
@@ -139,7 +141,7 @@ std::uint64_t PoolSizer::slotsThatFit(Bytes room) {
                 describeSlots(slotCount)));
             return 0;
         }
-        slotCount = roundUp(slotCount / 2, segmentSlots);
+        slotCount = roundUp(slotCount / 2, segment_);
     }
     return slotCount;
 }
@@ -164,7 +166,7 @@ Geometry PoolSizer::allocateEarly(AddressRange room) {
         outcome_.reasons.push_back(
             fmt::format("An area needs a segment at least, so only {} remain.", areas));
     }
-    return placedBelow(room.end, outcome_.pageSize, slotCount, areas);
+    return placedBelow(room.end, slotCount, areas);
 }
 
 Geometry PoolSizer::allocateLate(AddressRange room) {
@@ -185,7 +187,7 @@ Geometry PoolSizer::allocateLate(AddressRange room) {
         outcome_.reasons.push_back(
             fmt::format("This late, the largest block of pages to be had is {}.", describeSlots(slotCount)));
     }
-    return placedBelow(room.end, outcome_.pageSize, slotCount, areasThatFit(slotCount));
+    return placedBelow(room.end, slotCount, areasThatFit(slotCount));
 }
 
 std::string poolRangeLine(const Geometry& pool) {

@@ -9,7 +9,8 @@ namespace bouncescope {
 /// lines and the reason for each step into the outcome.
 class PoolSizer {
 public:
-    PoolSizer(const KernelBehaviour& kernel, BootOutcome& outcome) : kernel_(kernel), outcome_(outcome) {}
+    PoolSizer(const KernelBehaviour& kernel, BootOutcome& outcome, SlotCount segment = segmentSlots)
+        : kernel_(kernel), segment_(segment), outcome_(outcome) {}
 
     void apply(const SwiotlbOption& option);
     /// A platform's own size, which applies unless the command line chose one. `who` and `rule` make a
@@ -26,9 +27,11 @@ private:
     [[nodiscard]] std::uint64_t areasThatFit(std::uint64_t slotCount) const;
     /// Tries the size, and half of it in turn if the kernel does so. 0 if nothing fits.
     std::uint64_t slotsThatFit(Bytes room);
+    [[nodiscard]] Geometry placedBelow(Address top, std::uint64_t slotCount, std::uint64_t areas) const;
     void log(const std::string& text);
 
     const KernelBehaviour& kernel_;
+    SlotCount segment_;
     BootOutcome& outcome_;
     std::uint64_t slotCount_ = defaultPoolSlots;
     bool sizeWasGiven_ = false;

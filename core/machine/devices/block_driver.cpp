@@ -30,8 +30,11 @@ BlockDriver::Work BlockDriver::plan(const WorkloadContext& context, WorkloadOutl
     const bool limited = mayBounce && !spec[disk::ignoresMaxMapping];
     Work work{.total = spec[transfer::size],
               .block = spec[transfer::block],
-              .largest = std::min(spec[transfer::block],
-                                  limited ? largestMappingFor(outline.device.minAlignMask) : deviceLimit),
+              .largest =
+                  std::min(spec[transfer::block],
+                           limited ? std::min(deviceLimit, largestMappingFor(outline.device.minAlignMask,
+                                                                             context.boot.pool.segment))
+                                   : deviceLimit),
               .offset = spec[transfer::offset],
               .pageSize = context.boot.pageSize,
               .writes = spec[disk::writes],

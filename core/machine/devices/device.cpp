@@ -36,7 +36,8 @@ decltype(auto) withWork(AnyDriver& any, const WorkloadPlan& plan, Use use) {
 
 } // namespace
 
-WorkloadPlan::WorkloadPlan(const WorkloadContext& context) : spec(context.spec), kind(&deviceKindOf(spec)) {
+WorkloadPlan::WorkloadPlan(const WorkloadContext& context)
+    : spec(context.spec), kind(&deviceKindOf(spec, context.mount)) {
     device = platformDeviceFor(*kind, context);
     leakPercent = kind->usesMount ? context.mount.leakPercent : spec.leakPercent;
     queueEntries = kind->ringEntries;
@@ -60,6 +61,9 @@ DeviceTask Device::addTask(const WorkloadPlan& plan, bool isFirst, BufferAllocat
 
 void Device::resumeTask(const WorkloadPlan& plan, DeviceTask task, const Device& before,
                         const WorkloadPlan& planBefore, DeviceTask taskBefore, bool loops) {
+    if (plan.kind != planBefore.kind) {
+        return;
+    }
     withWork(driver_, plan, [&]<typename Driver, typename Work>(Driver& driver, const Work& work) {
         driver.resumeTask(work, task, std::get<Driver>(before.driver_), std::get<Work>(planBefore.work),
                           taskBefore, loops);

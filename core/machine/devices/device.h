@@ -22,7 +22,7 @@ public:
 
     /// `isFirst` among the tasks of its workload.
     DeviceTask addTask(const WorkloadPlan& plan, bool isFirst, BufferAllocator& buffers);
-    /// Goes on where a task of the machine before a restart was.
+    /// Goes on where a task of the machine before a restart was. Under another driver it starts over.
     void resumeTask(const WorkloadPlan& plan, DeviceTask task, const Device& before,
                     const WorkloadPlan& planBefore, DeviceTask taskBefore, bool loops);
     void startTask(const WorkloadPlan& plan, DeviceTask task, Nanoseconds now);

@@ -8,10 +8,11 @@
 namespace bouncescope {
 namespace {
 
-std::pair<const DeviceKind&, const WorkloadKind&> kindsOf(const WorkloadSpec& workload) {
+std::pair<const DeviceKind&, const WorkloadKind&> kindsOf(const WorkloadSpec& workload,
+                                                          const MountConfig& mount) {
     for (const DeviceKind* device : deviceKinds()) {
         const auto found = std::ranges::find(device->workloads, workload.kind, &WorkloadKind::name);
-        if (found != device->workloads.end()) {
+        if (found != device->workloads.end() && (!device->usesMount || device->mountType == mount.type)) {
             return {*device, *found};
         }
     }
@@ -26,11 +27,11 @@ std::span<const DeviceKind* const> deviceKinds() {
 }
 
 const WorkloadKind& workloadKindOf(const WorkloadSpec& workload) {
-    return kindsOf(workload).second;
+    return kindsOf(workload, {}).second;
 }
 
-const DeviceKind& deviceKindOf(const WorkloadSpec& workload) {
-    return kindsOf(workload).first;
+const DeviceKind& deviceKindOf(const WorkloadSpec& workload, const MountConfig& mount) {
+    return kindsOf(workload, mount).first;
 }
 
 const DeviceKind& deviceKindOf(MessageKind request) {

@@ -40,6 +40,11 @@ struct DeviceKind {
     std::uint32_t ringEntries = 0;
     /// Its name and mask are in the `mount` settings, not in each workload.
     bool usesMount = false;
+    std::string_view mountType; ///< the `mount.type` that chooses it among those that use the mount
+    /// Of its times, whatever the platform's costs rest on: they may have been found with another driver.
+    Basis bestBasis = Basis::Measured;
+    /// Settings that it has no use for, each with a sentence on why.
+    std::map<std::string_view, std::string_view> ignoredSettings;
     /// It takes buffers that wait for data from outside, not requests that it works on.
     bool postsBuffers = false;
     DeviceWords words;
@@ -54,9 +59,9 @@ struct DeviceKind {
 /// In the order of the list of drivers.
 std::span<const DeviceKind* const> deviceKinds();
 
-/// Both throw std::out_of_range for a kind of workload that no driver has.
+/// Both throw std::out_of_range for a kind of workload, or a type of mount, that no driver has.
 const WorkloadKind& workloadKindOf(const WorkloadSpec& workload);
-const DeviceKind& deviceKindOf(const WorkloadSpec& workload);
+const DeviceKind& deviceKindOf(const WorkloadSpec& workload, const MountConfig& mount = {});
 
 /// The kind that makes such requests; for a trace's burst, one of which nothing is known.
 const DeviceKind& deviceKindOf(MessageKind request);

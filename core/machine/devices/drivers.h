@@ -4,6 +4,7 @@
 #include "core/machine/devices/network_driver.h"
 #include "core/machine/devices/ninep/ninep_driver.h"
 #include "core/machine/devices/transmit_driver.h"
+#include "core/machine/devices/virtiofs/virtiofs_driver.h"
 
 #include <array>
 #include <variant>
@@ -24,6 +25,6 @@ struct DriverList {
 };
 
 /// Every driver. A new one is added here.
-using Drivers = DriverList<NinepDriver, BlockDriver, NetworkDriver, TransmitDriver>;
+using Drivers = DriverList<NinepDriver, VirtiofsDriver, BlockDriver, NetworkDriver, TransmitDriver>;
 
 } // namespace bouncescope

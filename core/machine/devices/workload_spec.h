@@ -68,6 +68,7 @@ struct WorkloadSpec {
 
 /// The one shared folder, and the device that carries it.
 struct MountConfig {
+    std::string type = "9p"; ///< see DeviceKind::mountType
     std::string options = "trans=virtio";
     std::string device; ///< its name; empty for the platform's own
     std::optional<std::uint32_t> dmaBits;

@@ -105,7 +105,8 @@ MappingFailure DmaLayer::failureOf(const Mapping& mapping, const DmaDevice& devi
             .neededSlots = static_cast<SlotCount>(planFor(mapping, device).length),
             .usedSlots = pools_.used(),
             .poolSlots = pools_.slotCount(),
-            .largestFreeRun = pools_.largestFreeRun()};
+            .largestFreeRun = pools_.largestFreeRun(),
+            .segment = pools_.segment()};
 }
 
 std::string DmaLayer::kernelMessageFor(const Mapping& mapping, const DmaDevice& device) const {

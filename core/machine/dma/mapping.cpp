@@ -60,7 +60,7 @@ std::string explain(const MappingFailure& failure) {
                            failure.largestFreeRun >= failure.neededSlots ? ", and misaligned" : "");
     case FailureCause::Oversized:
         return fmt::format("Oversized: {} does not fit one segment of {}, however large the pool.", size,
-                           formatBytes(largestMapping));
+                           formatBytes(slotSize * failure.segment));
     case FailureCause::NoPool:
         return "No pool: the device cannot reach the buffer, and there is nowhere to bounce it.";
     case FailureCause::AddressOverflow:

@@ -11,8 +11,8 @@ enum class Direction : std::uint8_t { Bidirectional, ToDevice, FromDevice };
 
 /// What a mapped piece is to its request.
 enum class BufferRole : std::uint8_t {
-    Request,     ///< a 9p request or its header
-    Reply,       ///< room for a 9p reply or its header
+    Request,     ///< a 9p or FUSE request, or its header
+    Reply,       ///< room for its reply, or the reply's header
     Payload,     ///< file, disk or packet data, mapped in place
     Descriptors, ///< virtio's indirect table
 };
@@ -77,6 +77,7 @@ struct MappingFailure {
     SlotCount usedSlots = 0;
     SlotCount poolSlots = 0;
     SlotCount largestFreeRun = 0;
+    SlotCount segment = segmentSlots;
 
     bool operator==(const MappingFailure&) const = default;
 };

@@ -49,6 +49,12 @@ struct KernelBehaviour {
     bool readsBareCacheOptions = false;
     bool hasReadaheadMode = false;
 
+    // virtio-fs.
+    bool virtiofsRetries = false;
+    bool fuseListsByCallersBuffer = false;
+    bool fuseListsInOnePiece = false;
+    bool fuseWidensReadahead = false;
+
     bool operator==(const KernelBehaviour&) const = default;
 };
 

@@ -47,6 +47,10 @@ constexpr std::array behaviourFlags{
     BehaviourFlag{"flushes_on_close", &KernelBehaviour::flushesOnClose},
     BehaviourFlag{"reads_bare_cache_options", &KernelBehaviour::readsBareCacheOptions},
     BehaviourFlag{"has_readahead_mode", &KernelBehaviour::hasReadaheadMode},
+    BehaviourFlag{"virtiofs_retries", &KernelBehaviour::virtiofsRetries},
+    BehaviourFlag{"fuse_lists_by_callers_buffer", &KernelBehaviour::fuseListsByCallersBuffer},
+    BehaviourFlag{"fuse_lists_in_one_piece", &KernelBehaviour::fuseListsInOnePiece},
+    BehaviourFlag{"fuse_widens_readahead", &KernelBehaviour::fuseWidensReadahead},
 };
 
 KernelVersion parseVersion(const std::string& text) {

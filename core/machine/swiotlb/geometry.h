@@ -5,6 +5,7 @@
 namespace bouncescope {
 
 inline constexpr Bytes slotSize = 2_KiB;
+/// Of every real kernel. Code that a patched kernel can reach asks Geometry::segment instead.
 inline constexpr SlotCount segmentSlots = 128;
 /// A run never crosses a segment, so this holds however large the pool is.
 inline constexpr Bytes largestMapping = slotSize * segmentSlots;
@@ -28,6 +29,7 @@ struct Geometry {
     SlotCount slotCount = 0;
     std::uint32_t areas = 0;
     Address base;
+    SlotCount segment = segmentSlots; ///< a power of two
 
     [[nodiscard]] constexpr Bytes size() const { return slotSize * slotCount; }
     bool operator==(const Geometry&) const = default;
@@ -47,6 +49,8 @@ enum class SearchWalk {
     Strided, ///< from a multiple of the stride, so that alignment follows from the stride
     Matched, ///< from the cursor; a large request takes a slot that lies in its page as the buffer does
     Aligned, ///< from the cursor; every candidate's address is checked
+    /// As Aligned, but over the free slots, newest first. No released kernel has it.
+    LastFreedFirst,
 };
 
 /// One kernel's search on one machine. The defaults are the newest kernel's.

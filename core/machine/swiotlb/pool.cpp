@@ -3,16 +3,20 @@
 #include <algorithm>
 
 namespace bouncescope {
-Pool::Pool(Geometry geometry, SearchRule rule) : geometry_(geometry), rule_(rule) {
+
+Pool::Pool(Geometry geometry, SearchRule rule) : geometry_(geometry), rule_(rule), taken_(geometry.segment) {
     for (std::uint32_t area = 0; area < geometry.areas; ++area) {
         const SlotCount length = geometry.slotCount / geometry.areas;
         areas_.push_back({.extent = {area * length, length}});
+        if (rule.walk == SearchWalk::LastFreedFirst) {
+            freeLists_.emplace_back(areas_.back().extent);
+        }
     }
 }
 
 std::variant<Grant, Refusal> Pool::allocate(const Need& need, CpuId cpu) {
     const SearchPlan plan = planFor(need);
-    for (std::uint32_t tried = 0; tried < geometry_.areas && plan.length <= segmentSlots; ++tried) {
+    for (std::uint32_t tried = 0; tried < geometry_.areas && plan.length <= geometry_.segment; ++tried) {
         if (const auto run = takeFrom(areaToSearch(cpu, tried), plan).run) {
             return Grant{*run, plan.padding};
         }
@@ -37,6 +41,9 @@ AreaSearch Pool::takeFrom(std::uint32_t areaIndex, const SearchPlan& plan) {
     if (length > size - area.used) {
         return search;
     }
+    if (!freeLists_.empty()) {
+        return takeLastFreed(areaIndex, plan);
+    }
     const auto wrap = [size](std::uint32_t index) { return index >= size ? 0 : index; };
     const bool strided = rule_.walk == SearchWalk::Strided;
     const std::uint32_t start =
@@ -50,9 +57,7 @@ AreaSearch Pool::takeFrom(std::uint32_t areaIndex, const SearchPlan& plan) {
         const SlotRun run{area.extent.first + index, length};
         const bool aligned = plan.accepts(addressOf(run.first));
         if (aligned && taken_.isFree(run)) {
-            taken_.take(run);
-            area.used += length;
-            used_ += length;
+            take(area, run);
             area.cursor = wrap(index + length);
             search.run = run;
             break;
@@ -67,19 +72,56 @@ AreaSearch Pool::takeFrom(std::uint32_t areaIndex, const SearchPlan& plan) {
     return search;
 }
 
+AreaSearch Pool::takeLastFreed(std::uint32_t area, const SearchPlan& plan) {
+    AreaSearch search;
+    const std::span<const SlotRun> free = freeLists_[area].runs();
+    for (auto freed = free.rbegin(); freed != free.rend(); ++freed) {
+        for (SlotRun run{freed->first, static_cast<SlotCount>(plan.length)}; run.first < freed->end();
+             ++run.first) {
+            ++search.examined;
+            if (run.end() <= areas_[area].extent.end() && plan.accepts(addressOf(run.first)) &&
+                taken_.isFree(run)) {
+                take(areas_[area], run);
+                freeLists_[area].remove(run);
+                moveCursorToLastFreed(area);
+                search.run = run;
+                return search;
+            }
+        }
+    }
+    return search;
+}
+
+void Pool::take(AreaState& area, SlotRun run) {
+    taken_.take(run);
+    area.used += run.length;
+    used_ += run.length;
+}
+
+void Pool::moveCursorToLastFreed(std::uint32_t area) {
+    const std::span<const SlotRun> free = freeLists_[area].runs();
+    areas_[area].cursor = free.empty() ? 0 : free.back().first - areas_[area].extent.first;
+}
+
 bool Pool::couldHold(const SearchPlan& plan) const {
+    const SlotCount segment = geometry_.segment;
     // Alignment can push a run that would just fit over the end of every segment.
     SlotIndex earliest = 0;
-    while (earliest < segmentSlots && !plan.accepts(addressOf(earliest))) {
+    while (earliest < std::max(segment, segmentSlots) && !plan.accepts(addressOf(earliest))) {
         ++earliest;
     }
-    return earliest % segmentSlots + plan.length <= segmentSlots;
+    return earliest % segment + plan.length <= segment;
 }
 
 void Pool::release(SlotRun run) {
     taken_.give(run);
-    areas_[areaOf(run.first)].used -= run.length;
+    const std::uint32_t area = areaOf(run.first);
+    areas_[area].used -= run.length;
     used_ -= run.length;
+    if (!freeLists_.empty()) {
+        freeLists_[area].add(run);
+        moveCursorToLastFreed(area);
+    }
 }
 
 } // namespace bouncescope

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/machine/swiotlb/free_list.h"
 #include "core/machine/swiotlb/search_plan.h"
 #include "core/machine/swiotlb/slot_set.h"
 
@@ -59,14 +60,23 @@ public:
     [[nodiscard]] SlotCount largestFreeRun() const { return taken_.largestFreeRun(slotCount()); }
 
     /// An empty pool that is searched as this one is.
-    [[nodiscard]] Pool withGeometry(Geometry geometry) const { return {geometry, rule_}; }
+    [[nodiscard]] Pool withGeometry(Geometry geometry) const {
+        geometry.segment = geometry_.segment;
+        return {geometry, rule_};
+    }
 
 private:
+    AreaSearch takeLastFreed(std::uint32_t area, const SearchPlan& plan);
+    void take(AreaState& area, SlotRun run);
+    /// The cursor then only shows where the next search starts.
+    void moveCursorToLastFreed(std::uint32_t area);
+
     Geometry geometry_;
     SearchRule rule_;
     SlotCount used_ = 0;
     std::vector<AreaState> areas_;
     SlotSet taken_;
+    std::vector<FreeList> freeLists_; ///< by area, under the last-freed-first search alone
 };
 
 /// The rule that tells a full pool from a broken-up one, for simulations and logs alike.

@@ -20,7 +20,7 @@ std::variant<PoolGrant, Refusal> PoolList::allocate(const Need& need, CpuId cpu)
     const Pool& first = at(0);
     const SearchPlan plan = first.planFor(need);
     visits_.clear();
-    const std::size_t areas = plan.length <= segmentSlots ? first.geometry().areas : 0;
+    const std::size_t areas = plan.length <= segment() ? first.geometry().areas : 0;
     const std::size_t pools = entries_.size();
     const bool poolByPool = first.rule().poolByPool;
     for (std::size_t outer = 0; outer < (poolByPool ? pools : areas); ++outer) {
@@ -64,7 +64,7 @@ bool PoolList::grow() {
     }
     room_.start = base + block;
     const auto slotsAdded = static_cast<SlotCount>(size / slotSize);
-    Pool added = at(0).withGeometry({slotsAdded, std::min(first.areas, slotsAdded / segmentSlots), base});
+    Pool added = at(0).withGeometry({slotsAdded, std::min(first.areas, slotsAdded / segment()), base});
     entries_.push_back({std::move(added), slotCount(), areaCount()});
     return true;
 }
@@ -99,7 +99,7 @@ SlotCount PoolList::slotCount() const {
 
 SlotCount PoolList::largestFreeRun() const {
     SlotCount largest = 0;
-    for (auto entry = entries_.begin(); entry != entries_.end() && largest < segmentSlots; ++entry) {
+    for (auto entry = entries_.begin(); entry != entries_.end() && largest < segment(); ++entry) {
         largest = std::max(largest, entry->pool.largestFreeRun());
     }
     return largest;

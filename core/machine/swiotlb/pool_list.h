@@ -40,6 +40,7 @@ public:
     [[nodiscard]] Address addressOf(PoolIndex pool, SlotIndex slot) const;
 
     // Of all pools together.
+    [[nodiscard]] SlotCount segment() const { return at(0).geometry().segment; }
     [[nodiscard]] std::vector<AreaState> areas() const;
     [[nodiscard]] std::uint32_t areaCount() const;
     [[nodiscard]] SlotCount slotCount() const;

@@ -54,7 +54,7 @@ SearchPlan planAligned(const Need& need, const SearchRule& rule) {
 }
 
 SearchPlan planWalk(const Need& need, const SearchRule& rule) {
-    if (rule.walk == SearchWalk::Aligned) {
+    if (rule.walk == SearchWalk::Aligned || rule.walk == SearchWalk::LastFreedFirst) {
         return planAligned(need, rule);
     }
     return rule.walk == SearchWalk::Strided ? planStrided(need, rule.pageSize)

@@ -2,6 +2,8 @@
 
 #include "core/machine/swiotlb/geometry.h"
 
+#include <algorithm>
+
 namespace bouncescope {
 
 /// What a mapping asks of the pool.
@@ -32,8 +34,9 @@ struct SearchPlan {
 SearchPlan planSearch(Need need, const SearchRule& rule);
 
 /// The largest mapping that a well-behaved driver with this mask asks for.
-constexpr Bytes largestMappingFor(std::uint32_t minAlignMask) {
-    return largestMapping - slotSize * slotsFor(Bytes{minAlignMask});
+constexpr Bytes largestMappingFor(std::uint32_t minAlignMask, SlotCount segment = segmentSlots) {
+    // A mask as large as a short segment would leave nothing.
+    return slotSize * (segment - std::min<std::uint64_t>(slotsFor(Bytes{minAlignMask}), segment - 1));
 }
 
 } // namespace bouncescope

@@ -1,62 +1,98 @@
 #include "core/machine/swiotlb/slot_set.h"
 
 #include <algorithm>
+#include <bit>
 
 namespace bouncescope {
 
 SlotSet::Bits SlotSet::bitsOf(SlotRun run) {
-    return (~Bits{0} >> (segmentSlots - run.length)) << (run.first % segmentSlots);
+    return (~Bits{0} >> (blockSlots - run.length)) << (run.first % blockSlots);
+}
+
+SlotRun SlotSet::takeFirstPart(SlotRun& run) {
+    const SlotRun part{run.first, std::min(run.length, blockSlots - run.first % blockSlots)};
+    run = {part.end(), run.length - part.length};
+    return part;
 }
 
 std::size_t SlotSet::positionOf(std::uint32_t index) const {
-    return static_cast<std::size_t>(std::ranges::lower_bound(busy_, index, {}, &Segment::index) -
+    return static_cast<std::size_t>(std::ranges::lower_bound(busy_, index, {}, &Block::index) -
                                     busy_.begin());
 }
 
 bool SlotSet::isFree(SlotRun run) const {
-    if (run.first % segmentSlots + run.length > segmentSlots) {
+    if ((run.first & (segment_ - 1)) + run.length > segment_) {
         return false;
     }
-    const std::uint32_t index = run.first / segmentSlots;
-    const std::size_t at = positionOf(index);
-    return at == busy_.size() || busy_[at].index != index || (busy_[at].taken & bitsOf(run)) == 0;
+    while (run.length > 0) {
+        const SlotRun part = takeFirstPart(run);
+        const std::uint32_t index = part.first / blockSlots;
+        const std::size_t at = positionOf(index);
+        if (at != busy_.size() && busy_[at].index == index && (busy_[at].taken & bitsOf(part)) != 0) {
+            return false;
+        }
+    }
+    return true;
 }
 
 void SlotSet::take(SlotRun run) {
-    const std::uint32_t index = run.first / segmentSlots;
-    const std::size_t at = positionOf(index);
-    if (at == busy_.size() || busy_[at].index != index) {
-        busy_.insert(busy_.begin() + static_cast<std::ptrdiff_t>(at), Segment{0, index});
+    while (run.length > 0) {
+        const SlotRun part = takeFirstPart(run);
+        const std::uint32_t index = part.first / blockSlots;
+        const std::size_t at = positionOf(index);
+        if (at == busy_.size() || busy_[at].index != index) {
+            busy_.insert(busy_.begin() + static_cast<std::ptrdiff_t>(at), Block{0, index});
+        }
+        busy_[at].taken |= bitsOf(part);
     }
-    busy_[at].taken |= bitsOf(run);
 }
 
 void SlotSet::give(SlotRun run) {
-    const std::uint32_t index = run.first / segmentSlots;
-    const std::size_t at = positionOf(index);
-    if (at == busy_.size() || busy_[at].index != index) {
-        return;
-    }
-    busy_[at].taken &= ~bitsOf(run);
-    if (busy_[at].taken == 0) {
-        busy_.erase(busy_.begin() + static_cast<std::ptrdiff_t>(at));
+    while (run.length > 0) {
+        const SlotRun part = takeFirstPart(run);
+        const std::uint32_t index = part.first / blockSlots;
+        const std::size_t at = positionOf(index);
+        if (at == busy_.size() || busy_[at].index != index) {
+            continue;
+        }
+        busy_[at].taken &= ~bitsOf(part);
+        if (busy_[at].taken == 0) {
+            busy_.erase(busy_.begin() + static_cast<std::ptrdiff_t>(at));
+        }
     }
 }
 
+SlotCount SlotSet::longestRunBetween(SlotIndex from, SlotIndex to) const {
+    if (to <= from) {
+        return 0;
+    }
+    const SlotIndex boundary = std::min(to, (from + segment_ - 1) & ~(segment_ - 1));
+    return std::max(boundary - from, std::min(segment_, to - boundary));
+}
+
 SlotCount SlotSet::largestFreeRun(SlotCount slotCount) const {
-    if (busy_.size() < slotCount / segmentSlots) {
-        return segmentSlots;
+    if (busy_.size() < slotCount / std::max(segment_, blockSlots)) {
+        return segment_;
     }
+    const auto zerosBelow = [](Bits bits) {
+        const auto low = static_cast<std::uint64_t>(bits);
+        return static_cast<SlotCount>(low != 0
+                                          ? std::countr_zero(low)
+                                          : 64 + std::countr_zero(static_cast<std::uint64_t>(bits >> 64U)));
+    };
     SlotCount largest = 0;
-    for (const Segment& segment : busy_) {
-        // Each shift shortens every free run by one.
-        SlotCount length = 0;
-        for (Bits free = ~segment.taken; free != 0; free &= free >> 1U) {
-            ++length;
+    SlotIndex freeFrom = 0;
+    for (const Block& block : busy_) {
+        for (Bits taken = block.taken; taken != 0;) {
+            const SlotIndex start = block.index * blockSlots;
+            largest = std::max(largest, longestRunBetween(freeFrom, start + zerosBelow(taken)));
+            // Adding the lowest set bit carries through its stretch of taken slots, to the next free one.
+            const Bits carried = taken + (taken & (~taken + 1));
+            freeFrom = start + zerosBelow(carried);
+            taken &= carried;
         }
-        largest = std::max(largest, length);
     }
-    return largest;
+    return std::max(largest, longestRunBetween(freeFrom, slotCount));
 }
 
 } // namespace bouncescope

@@ -6,10 +6,12 @@
 
 namespace bouncescope {
 
-/// The slots in use. Only segments that hold one are stored, so that neither a copy nor a query
-/// grows with the pool.
+/// The slots in use. Only blocks that hold one are stored, so that neither a copy nor a query grows with
+/// the pool.
 class SlotSet {
 public:
+    explicit SlotSet(SlotCount segment = segmentSlots) : segment_(segment) {}
+
     /// False also for a run that would cross a segment.
     [[nodiscard]] bool isFree(SlotRun run) const;
     void take(SlotRun run);
@@ -19,15 +21,22 @@ public:
 
 private:
     __extension__ using Bits = unsigned __int128;
-    struct Segment {
+    /// A real kernel's segment is exactly one block.
+    static constexpr SlotCount blockSlots = 128;
+    struct Block {
         Bits taken = 0;
         std::uint32_t index = 0;
     };
 
+    /// Of a run within one block.
     static Bits bitsOf(SlotRun run);
+    /// Cuts off the part of `run` that lies in its first block.
+    static SlotRun takeFirstPart(SlotRun& run);
     [[nodiscard]] std::size_t positionOf(std::uint32_t index) const;
+    [[nodiscard]] SlotCount longestRunBetween(SlotIndex from, SlotIndex to) const;
 
-    std::vector<Segment> busy_; ///< sorted by index
+    std::vector<Block> busy_; ///< sorted by index
+    SlotCount segment_;
 };
 
 } // namespace bouncescope

@@ -106,7 +106,7 @@ void drawSweepCells(Chart& chart, const Sweep& sweep, const SummaryFigure& figur
 std::string sweepBasis(const Sweep& sweep) {
     const bool apertures = std::ranges::any_of(
         sweep.points, [](const SweepPoint& point) { return point.summary.totals.apertures > 0; });
-    return basisSentence(sweep.basis()) +
+    return sweep.basisText() +
            (apertures ? " That WSL2's host pays for apertures is inferred, not measured." : "");
 }
 

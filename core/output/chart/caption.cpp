@@ -66,7 +66,8 @@ std::string otherSettings(const Scenario& scenario) {
     std::string caption = fmt::format("workload {}", fmt::join(workloads, " and "));
     const std::string mount =
         wordsThatMatter(split(scenario.mount.options, ','), {"msize", "cache", "mmap", "loose"});
-    if (!mount.empty() && std::ranges::any_of(scenario.workloads, usesMount)) {
+    if (!mount.empty() && std::ranges::any_of(scenario.workloads, usesMount) &&
+        whyDriversIgnore(scenario, keys::mountOptions).empty()) {
         caption += "; mounted with " + mount;
     }
     const MachineConfig& machine = scenario.machine;
@@ -125,6 +126,13 @@ std::string basisCaption(std::span<const ChartedRun> runs) {
             return charted.run->epochs && std::ranges::any_of(*charted.run->epochs, &Epoch::hasApertures);
         })) {
         sentences.emplace_back("That WSL2's host pays for apertures is inferred, not measured.");
+    }
+    std::vector<std::string> patches;
+    for (const ChartedRun& charted : runs) {
+        mergeClauses(patches, charted.run->patches());
+    }
+    if (!patches.empty()) {
+        sentences.push_back(patchWarning(patches));
     }
     return fmt::format("{}", fmt::join(sentences, " "));
 }

@@ -39,8 +39,11 @@ TextRows comparedFigures(const Comparison& comparison) {
     add("system", &Coverage::phases);
     add("latency.p50", &Coverage::requests);
     add("requests", &Coverage::requests);
+    add("mappings", &Coverage::directMappings);
     add("bounced_mappings", nullptr);
     add("failed_mappings", &Coverage::slotsAndCopies);
+    add("bytes_copied_in", &Coverage::slotsAndCopies);
+    add("bytes_copied_out", &Coverage::slotsAndCopies);
     add("peak_slots", &Coverage::slotsAndCopies);
     return rows;
 }

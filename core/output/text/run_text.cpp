@@ -92,7 +92,9 @@ std::vector<std::string> laterKernelLines(const Run& run) {
 } // namespace
 
 std::string bootText(const Scenario& settings, const BootOutcome& boot) {
-    return verdictText(settings, verdictOf(settings, boot)) + textSection("Why", boot.reasons) +
+    const std::string patched =
+        boot.patches.empty() ? "" : wrapped(patchWarning(boot.patches), textWidth) + '\n';
+    return verdictText(settings, verdictOf(settings, boot)) + patched + textSection("Why", boot.reasons) +
            textSection("Warnings", boot.warnings) + kernelLogText(boot.log);
 }
 

@@ -48,9 +48,9 @@ std::string incurableReason(const Sizing& sizing) {
     switch (sizing.incurable) {
     case FailureCause::Oversized:
         return fmt::format(
-            "A mapping does not fit one segment of {}, and no setting makes a segment larger. Make "
+            "A mapping does not fit one segment of {}, and no boot option makes a segment larger. Make "
             "the requests smaller: lower msize for 9p, or max_sectors_kb for a disk.",
-            formatBytes(largestMapping));
+            formatBytes(slotSize * sizing.settings.machine.patch.segment));
     case FailureCause::NoPool:
         return "A device needs the pool, and this kernel makes none, whatever size it is given. " +
                boot(sizing.settings.machine, sizing.settings.init).reasons.back();

@@ -30,7 +30,7 @@ std::string sweepText(const Sweep& sweep, const SummaryFigure& figure) {
         }
     }
     return fmt::format("{}\n{} by {}\n\n{}\n{}\n", wrapped(sweep.base.title, textWidth), figure.label,
-                       first.title, narrowTable(rows), wrapped(basisSentence(sweep.basis()), textWidth));
+                       first.title, narrowTable(rows), wrapped(sweep.basisText(), textWidth));
 }
 
 std::string sweepCsv(const Sweep& sweep) {

@@ -82,6 +82,9 @@ TextRows whatIfTable(const WhatIf& whatIf) {
     };
     add("bounced mappings", before.bouncedMappings, after.bouncedMappings);
     add("peak slots", before.peakSlots, after.peakSlots);
+    if (!whatIf.boot.copiesInEveryDirection) {
+        rows.push_back({"copied in", formatBytes(before.copiedIn), formatBytes(after.copiedIn)});
+    }
     add("failed mappings", before.failedMappings, after.failedMappings);
     for (std::size_t cause = 1; cause < before.failuresByCause.size(); ++cause) {
         if (before.failuresByCause.at(cause) + after.failuresByCause.at(cause) > 0) {

@@ -28,6 +28,14 @@ const Epoch* Run::epochAt(Nanoseconds time) const {
                          [](Nanoseconds wanted, const Epoch& epoch) { return wanted < epoch.start; }));
 }
 
+std::vector<std::string> Run::patches() const {
+    std::vector<std::string> clauses = replayPatches;
+    for (const Epoch& epoch : epochs ? std::span(*epochs) : std::span<const Epoch>()) {
+        mergeClauses(clauses, epoch.boot.patches);
+    }
+    return clauses;
+}
+
 std::string basisSentence(Basis basis) {
     switch (basis) {
     case Basis::Measured:

@@ -71,7 +71,11 @@ struct Run {
     std::shared_ptr<const std::vector<LogLine>> log = std::make_shared<const std::vector<LogLine>>();
     /// Limits that bear on this run: what the model leaves out, or what the trace lacks.
     std::vector<std::string> notes;
+    /// Of the kernel that a trace was replayed on. A simulation has them in its epochs.
+    std::vector<std::string> replayPatches;
 
+    /// How any of its kernels differs from a real one; see patchClauses().
+    [[nodiscard]] std::vector<std::string> patches() const;
     /// Null for a trace.
     [[nodiscard]] const Epoch* epochAt(Nanoseconds time) const;
     /// Empty for an unknown device.

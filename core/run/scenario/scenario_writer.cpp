@@ -49,7 +49,8 @@ std::string tomlTable(const Scenario& scenario, std::string_view table, std::siz
             continue;
         }
         const std::string value = setting.read(scenario, workload);
-        if (!(setting.allowsAuto && value == "auto") && !(setting.isRare && value == "0") &&
+        if (!(setting.allowsAuto && value == "auto") &&
+            !(setting.isRare && value == setting.read(Scenario{}, 0)) &&
             !(setting.key == keys::description && value.empty())) {
             text += fmt::format("{} = {}\n", setting.key.substr(dot + 1), tomlValue(setting, value, false));
         }
@@ -61,7 +62,7 @@ std::string tomlTable(const Scenario& scenario, std::string_view table, std::siz
 
 std::string toToml(const Scenario& scenario) {
     std::string text = fmt::format("format = {}\n{}", scenarioFormat, tomlTable(scenario, ""));
-    for (const char* table : {"machine", "init", "run", "mount", "host", "costs"}) {
+    for (const char* table : {"machine", "init", "patch", "run", "mount", "host", "costs"}) {
         if (const std::string body = tomlTable(scenario, table); !body.empty()) {
             text += fmt::format("\n[{}]\n{}", table, body);
         }

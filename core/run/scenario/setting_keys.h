@@ -27,6 +27,12 @@ inline constexpr const char* initLate = "init.late";
 inline constexpr const char* runLoop = "run.loop";
 inline constexpr const char* runUntil = "run.until";
 
+inline constexpr const char* patchPrefix = "patch.";
+inline constexpr const char* patchSegmentSlots = "patch.segment_slots";
+inline constexpr const char* patchSearch = "patch.search";
+inline constexpr const char* patchSkipCopyIn = "patch.skip_copy_in";
+
+inline constexpr const char* mountType = "mount.type";
 inline constexpr const char* mountOptions = "mount.options";
 inline constexpr const char* mountMsize = "mount.msize";
 inline constexpr const char* mountCache = "mount.cache";

@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/parse.h"
 #include "core/base/text.h"
+#include "core/machine/devices/device_kind.h"
 #include "core/run/scenario/setting_keys.h"
 
 #include <fmt/format.h>
@@ -111,6 +112,28 @@ void applyTimedSetting(Scenario& scenario, const Assignment& assignment) {
         Scenario onlyToCheckTheValue;
         writeSetting(onlyToCheckTheValue, key.setting, 0, assignment);
     }
+}
+
+std::string_view whyDriversIgnore(const Scenario& scenario, std::string_view key) {
+    const ParsedKey parsed = parseKey(key);
+    std::string_view why;
+    for (std::size_t index = 0; index < scenario.workloads.size(); ++index) {
+        const WorkloadSpec& workload = scenario.workloads[index];
+        const DeviceKind& device = deviceKindOf(workload, scenario.mount);
+        const bool reads = parsed.setting.isPerWorkload()
+                               ? parsed.setting.isReadBy(workload.kind) &&
+                                     parsed.workloadNumber.value_or(index + 1) == index + 1
+                               : device.usesMount;
+        if (!reads) {
+            continue;
+        }
+        const auto ignored = device.ignoredSettings.find(parsed.setting.key);
+        if (ignored == device.ignoredSettings.end()) {
+            return {};
+        }
+        why = ignored->second;
+    }
+    return why;
 }
 
 Assignment parseAssignment(std::string_view text) {

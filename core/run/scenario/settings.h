@@ -28,7 +28,7 @@ struct Setting {
     std::uint64_t maximum = 0;
     std::vector<std::string> choices;
     bool allowsAuto = false;        ///< "auto" leaves it to the kernel or the platform
-    bool isRare = false;            ///< files and captions leave it out while it is 0
+    bool isRare = false;            ///< files and captions leave it out while it has its default
     bool rewritesAnother = false;   ///< a view of `machine.cmdline` or `mount.options`; never stored
     std::vector<std::string> kinds; ///< for a workload's setting, the kinds that read it
 
@@ -56,6 +56,8 @@ void applyTimedSetting(Scenario& scenario, const Assignment& assignment);
 /// Resets what each workload's kind does not read. A saved file leaves that out, so at time zero it must
 /// not linger for a later change of kind to find.
 void forgetUnreadSettings(Scenario& scenario);
+/// A sentence if the drivers that would read a setting all ignore it; else empty.
+std::string_view whyDriversIgnore(const Scenario& scenario, std::string_view key);
 /// Reads "KEY=VALUE".
 Assignment parseAssignment(std::string_view text);
 /// Every stored setting that bears on the scenario, in the table's order; workloads are numbered if

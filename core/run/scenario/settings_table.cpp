@@ -4,6 +4,7 @@
 #include "core/machine/kernel/kernel_profile.h"
 #include "core/machine/platform/cost_model.h"
 #include "core/machine/platform/user_platforms.h"
+#include "core/run/scenario/patch_settings.h"
 #include "core/run/scenario/setting_keys.h"
 #include "core/run/scenario/workload_settings.h"
 
@@ -178,6 +179,7 @@ MountOptions mountOptionsOf(const Scenario& scenario) {
 
 Rows mountRows() {
     return {
+        mountTypeRow(),
         SettingBuilder(keys::mountOptions, "mount options", "The 9p mount's options, as mount prints them")
             .takes(SettingType::Text, 0, 4096)
             .custom(
@@ -207,7 +209,7 @@ Rows mountRows() {
                                                                  row.choices.at(parseChoice(row, text)));
                     }),
         mountDeviceRow(),
-        SettingBuilder(keys::mountDmaBits, "9p DMA bits", "Address bits that the 9p device can use")
+        SettingBuilder(keys::mountDmaBits, "mount's DMA bits", "Address bits that the mount's device can use")
             .takes(SettingType::Count, 24, 64)
             .orAuto()
             .field<&Scenario::mount, &MountConfig::dmaBits>(),
@@ -260,7 +262,8 @@ std::string keyOf(Cost cost) {
 std::span<const Setting> allSettings() {
     static const Rows table = [] {
         Rows rows;
-        for (const Rows& group : {generalRows(), machineRows(), initRows(), mountRows(), workloadRows()}) {
+        for (const Rows& group :
+             {generalRows(), machineRows(), initRows(), patchRows(), mountRows(), workloadRows()}) {
             rows.insert(rows.end(), group.begin(), group.end());
         }
         for (const CostDefinition& cost : costDefinitions()) {

@@ -5,6 +5,7 @@
 #include "core/machine/kernel/kernel_profile.h"
 #include "core/machine/platform/platform.h"
 #include "core/run/scenario/devices.h"
+#include "core/run/scenario/patch_settings.h"
 #include "core/run/scenario/setting_keys.h"
 #include "core/run/scenario/settings.h"
 
@@ -123,15 +124,16 @@ std::string whyNoEffect(const Scenario& settings, const BootOutcome& boot, std::
                      firstReleaseWith(&KernelBehaviour::hasAreas))},
         {key == keys::machineDynamic && !kernel.canGrowPool,
          fmt::format("Pools can grow only from {} on.", firstReleaseWith(&KernelBehaviour::canGrowPool))},
+        {isPatchKey(key), whyPatchHasNoEffect(settings, boot, key)},
         {idlePool, "There is no pool."},
         {key.starts_with(keys::mountPrefix) && std::ranges::none_of(settings.workloads, usesMount),
-         "No workload uses the 9p mount."},
+         "No workload uses the mount."},
         {(key == keys::hostApertureCache || key == keyOf(Cost::Aperture)) &&
              !findPlatform(settings.machine.platform).hasApertures,
          "This platform's host needs no apertures."},
     };
     const auto* found = std::ranges::find(cases, true, &std::pair<bool, std::string>::first);
-    return found != cases.end() ? found->second : "";
+    return found != cases.end() ? found->second : std::string(whyDriversIgnore(settings, key));
 }
 
 } // namespace bouncescope

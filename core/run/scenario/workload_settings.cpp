@@ -18,7 +18,7 @@ workloadKindsWhere(const std::function<bool(const DeviceKind&, const WorkloadKin
     std::vector<std::string> names;
     for (const DeviceKind* device : deviceKinds()) {
         for (const WorkloadKind& workload : device->workloads) {
-            if (holds(*device, workload)) {
+            if (holds(*device, workload) && std::ranges::find(names, workload.name) == names.end()) {
                 names.emplace_back(workload.name);
             }
         }
@@ -138,9 +138,26 @@ Setting mountLeakRow() {
         .field<&Scenario::mount, &MountConfig::leakPercent>();
 }
 
+Setting mountTypeRow() {
+    std::vector<std::string> types;
+    for (const DeviceKind* device : deviceKinds()) {
+        if (device->usesMount) {
+            types.emplace_back(device->mountType);
+        }
+    }
+    return SettingBuilder(keys::mountType, "mount",
+                          "The protocol of the shared folder that the file workloads use")
+        .oneOf(types)
+        .rare()
+        .custom([](const Setting&, const Scenario& scenario, std::size_t) { return scenario.mount.type; },
+                [](const Setting& row, Scenario& scenario, std::size_t, std::string_view text) {
+                    scenario.mount.type = row.choices.at(parseChoice(row, text));
+                });
+}
+
 Setting mountDeviceRow() {
     return deviceNameRow(
-        SettingBuilder(keys::mountDevice, "9p device", "The name of the device that carries the mount"),
+        SettingBuilder(keys::mountDevice, "mount's device", "The name of the device that carries the mount"),
         [](auto& scenario, std::size_t) -> auto& { return scenario.mount.device; });
 }
 

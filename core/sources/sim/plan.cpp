@@ -97,6 +97,9 @@ Plan::Plan(Scenario source) : scenario(std::move(source)) {
     basis = stages.front().costs.basis();
     for (const Stage& stage : stages) {
         basis = std::max(basis, stage.costs.basis());
+        for (const WorkloadPlan& workload : stage.workloads) {
+            basis = std::max(basis, workload.kind->bestBasis);
+        }
     }
 }
 

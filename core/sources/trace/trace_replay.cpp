@@ -41,7 +41,8 @@ public:
 
     TraceReplayer(const Trace& trace, const BootOutcome& boot, const AlignMasks& masks)
         : trace_(trace), forces_(boot.forceBounce), forcesDirect_(forcesDirectMappings(trace, boot)),
-          pool_({boot.pool.slotCount, boot.pool.areas, trace.poolBase.value_or(boot.pool.base)},
+          pool_({boot.pool.slotCount, boot.pool.areas, trace.poolBase.value_or(boot.pool.base),
+                 boot.pool.segment},
                 boot.searchRule),
           held_(trace.mappings.size()) {
         for (const TracedDevice& device : trace.devices) {
@@ -126,8 +127,13 @@ private:
     Totals totals_;
 };
 
+bool copiesIn(const BootOutcome& boot, const TracedMapping& mapping) {
+    return boot.copiesInEveryDirection || mapping.direction != Direction::FromDevice;
+}
+
 /// Rewrites a copy of the trace with one mapping's new place.
-void applyPlacement(Trace& replayed, const PoolStep& step, const TraceReplayer::Placement& placement) {
+void applyPlacement(Trace& replayed, const PoolStep& step, const TraceReplayer::Placement& placement,
+                    const BootOutcome& boot) {
     TracedMapping& mapping = replayed.mappings[step.mapping];
     mapping.need = placement.need;
     mapping.route = placement.route;
@@ -138,10 +144,13 @@ void applyPlacement(Trace& replayed, const PoolStep& step, const TraceReplayer::
     mapping.padding = static_cast<std::uint8_t>(placement.grant.padding);
     if (placement.route == Route::Bounced) {
         replayed.steps.push_back({step.time, step.mapping, 0, PoolStep::Kind::Take});
-        if (step.kind == PoolStep::Kind::MapDirect) {
+        if (!copiesIn(boot, mapping)) {
+            mapping.copiedIn = 0;
+        } else if (step.kind == PoolStep::Kind::MapDirect) {
             mapping.copiedIn = static_cast<std::uint32_t>(mapping.need.size.count());
             replayed.steps.push_back({step.time, step.mapping, mapping.copiedIn, PoolStep::Kind::CopyIn});
-        } else if (step.kind == PoolStep::Kind::Fail) {
+        }
+        if (step.kind == PoolStep::Kind::Fail) {
             mapping.freedAt = step.time;
             replayed.steps.push_back({step.time, step.mapping, 0, PoolStep::Kind::Free});
         }
@@ -194,6 +203,10 @@ std::vector<std::string> whatIfNotes(const Trace& trace, const Scenario& chosen,
               "freed at once, so the replay's figures are lower bounds."
             : "",
         directMappingsSentence(trace, result.boot),
+        result.boot.pool.segment != segmentSlots
+            ? "A driver that asks for the largest mapping would size its requests by the new segment. A "
+              "replay keeps the recorded sizes."
+            : "",
         result.boot.canGrow ? "The pool does not grow in a replay." : "",
         alignMasksSentence(trace, masks),
         assumptionsSentence(machineOf(trace), result.settings)};
@@ -201,6 +214,9 @@ std::vector<std::string> whatIfNotes(const Trace& trace, const Scenario& chosen,
     std::ranges::copy(result.boot.warnings, std::back_inserter(notes));
     std::ranges::copy(gapNotes(trace), std::back_inserter(notes));
     std::ranges::copy(result.boot.notes, std::back_inserter(notes));
+    // The warning about a patched kernel goes first, where the window's status line shows it.
+    const std::string warning = patchWarning(result.boot.patches);
+    std::ranges::stable_partition(notes, [&](const std::string& note) { return note == warning; });
     return notes;
 }
 
@@ -280,7 +296,8 @@ void requireReplayable(const Trace& trace, const Scenario& settings) {
     rest.machine = {};
     rest.init = {};
     if (rest != Scenario{}) {
-        throw InputError("recorded traffic is fixed: only the machine.* and init.* settings bear on it");
+        throw InputError(
+            "recorded traffic is fixed: only the machine.*, init.* and patch.* settings bear on it");
     }
     if (!trace.showsSlots()) {
         throw InputError(
@@ -331,17 +348,20 @@ WhatIf replayTrace(const std::shared_ptr<const Trace>& trace, const Scenario& se
                 const TracedMapping& before = trace->mappings[step.mapping];
                 result.sameSlots +=
                     before.route == placement->route && before.run == placement->grant.run ? 1 : 0;
-                applyPlacement(*replayed, step, *placement);
+                applyPlacement(*replayed, step, *placement, result.boot);
             } else if (step.mapping == noTraceIndex ||
-                       replayed->mappings[step.mapping].route == Route::Bounced) {
+                       (replayed->mappings[step.mapping].route == Route::Bounced &&
+                        (step.kind != PoolStep::Kind::CopyIn ||
+                         copiesIn(result.boot, trace->mappings[step.mapping])))) {
                 step.kind == PoolStep::Kind::UnmapDirect ? applyForcedUnmap(*replayed, step)
                                                          : replayed->steps.push_back(step);
             }
         });
     result.replayed = runOf(std::move(replayed), result.boot.pool);
-    result.replayed.title =
-        fmt::format("Replay on {} in {}", settings.machine.kernel,
-                    result.boot.hasPool() ? formatCountOf(result.boot.pool.slotCount, "slot") : "no pool");
+    result.replayed.title = fmt::format(
+        "Replay on {}{} in {}", result.boot.patches.empty() ? "" : "a patched ", settings.machine.kernel,
+        result.boot.hasPool() ? formatCountOf(result.boot.pool.slotCount, "slot") : "no pool");
+    result.replayed.replayPatches = result.boot.patches;
     result.replayed.basis = Basis::Assumed;
     result.replayed.notes = whatIfNotes(*trace, settings, result, masks, [&](const WorkDone& /*ofCheck*/) {
         return !progress || progress({1});

@@ -13,7 +13,7 @@ namespace bouncescope {
 namespace {
 
 FailureCause inferredCause(const MappingFailure& failure) {
-    if (failure.neededSlots > segmentSlots) {
+    if (failure.neededSlots > failure.segment) {
         return FailureCause::Oversized;
     }
     if (failure.poolSlots == 0) {
@@ -23,12 +23,13 @@ FailureCause inferredCause(const MappingFailure& failure) {
                                                                                   : FailureCause::Fragmented;
 }
 
-std::map<TraceIndex, MappingFailure> failuresIn(const Trace& trace, SlotCount poolSlots) {
+std::map<TraceIndex, MappingFailure> failuresIn(const Trace& trace, const Geometry& pool) {
+    const SlotCount poolSlots = pool.slotCount;
     std::map<TraceIndex, MappingFailure> failures;
     if (trace.failedMappings() == 0) {
         return failures;
     }
-    SlotSet taken;
+    SlotSet taken(pool.segment);
     SlotCount used = trace.slotsHeldBefore();
     for (const PoolStep& step : trace.steps) {
         if (step.mapping == noTraceIndex) {
@@ -54,11 +55,13 @@ std::map<TraceIndex, MappingFailure> failuresIn(const Trace& trace, SlotCount po
             MappingFailure failure{
                 .time = step.time,
                 .size = mapping.need.size,
-                .neededSlots = static_cast<SlotCount>(
-                    span > largestMapping ? slotsFor(span) : planSearch(mapping.need, alignedSearch).length),
+                .neededSlots = static_cast<SlotCount>(span > slotSize * pool.segment
+                                                          ? slotsFor(span)
+                                                          : planSearch(mapping.need, alignedSearch).length),
                 .usedSlots = std::min(used, poolSlots),
                 .poolSlots = poolSlots,
-                .largestFreeRun = taken.largestFreeRun(poolSlots)};
+                .largestFreeRun = taken.largestFreeRun(poolSlots),
+                .segment = pool.segment};
             failure.cause = inferredCause(failure);
             failures.emplace(step.mapping, failure);
         }
@@ -72,7 +75,7 @@ IndexedTrace indexOfTrace(std::shared_ptr<const Trace> trace, Geometry pool) {
     index.requestsByEnd.resize(requests.size());
     std::iota(index.requestsByEnd.begin(), index.requestsByEnd.end(), 0);
     std::ranges::stable_sort(index.requestsByEnd, {}, [&](TraceIndex at) { return requests[at].end; });
-    index.failures = failuresIn(*index.trace, pool.slotCount);
+    index.failures = failuresIn(*index.trace, pool);
     return index;
 }
 

@@ -46,7 +46,7 @@ void TracedDetails::addPool(Instant& instant, const TraceCursor& cursor) const {
     for (std::uint32_t area = 0; area < pool.areas; ++area) {
         instant.areas.push_back({{area * areaSlots, areaSlots}, 0, cursor.areaCursors[area]});
     }
-    SlotSet taken;
+    SlotSet taken(index_.pool.segment);
     for (const TraceIndex held : cursor.heldMappings) {
         const Mapping mapping = index_.mappingOf(held);
         if (mapping.run.length == 0) {

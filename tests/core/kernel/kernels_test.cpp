@@ -43,7 +43,7 @@ private slots:
         row("7.2.13", "7.2", "read from source", "");
         row("6.6.10", "6.6.10", "assumed", "point releases are assumed");
         row("6.8.0-45-generic", "6.8", "assumed", "between the recordings of 6.6 and 6.12");
-        row("6.14.2-arch1-1", "6.14", "assumed", "as both do");
+        row("6.14.2-arch1-1", "6.14", "assumed", "between the recordings of 6.12 and 6.18");
         row("5.14.0-362.el9.x86_64", "6.1", "assumed", "Red Hat");
         row("6.12.9-1.el9.elrepo.x86_64", "6.12", "recorded", "");
         row("5.19.0-rc1", "5.19-rc1", "recorded", "");

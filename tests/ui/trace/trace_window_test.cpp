@@ -74,6 +74,14 @@ private slots:
         QVERIFY(readyRun() == nullptr);
     }
 
+    void whatIfTriesAPatchedKernel() {
+        trigger("exampleTrace");
+        QTRY_VERIFY_WITH_TIMEOUT(readyRun() != nullptr, 60'000);
+        trigger("whatIf");
+        window_->findChild<QComboBox*>("whatIf.patch.segment_slots")->setCurrentText("256");
+        QTRY_VERIFY_WITH_TIMEOUT(textOf("whatIf.headline").contains("a patched"), 60'000);
+    }
+
     void whatIfPlaysTheReplayBesideTheRecording() {
         trigger("exampleTrace");
         QTRY_VERIFY_WITH_TIMEOUT(readyRun() != nullptr, 60'000);

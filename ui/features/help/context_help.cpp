@@ -21,7 +21,7 @@ constexpr std::array<std::pair<const char*, std::string_view>, 6> panelTerms{{
     {"path", "bounce dma guest mapping direction descriptor slot kick ring aperture direct"},
     {"slots", "slot segment area cursor pool direction descriptor exhausted fragmented oversized"},
     {"charts", "latency bounce direct slot high-water fitted"},
-    {"requests", "9p latency bounce direct mapping"},
+    {"requests", "9p virtio-fs latency bounce direct mapping"},
     {"inspector", "mapping direction descriptor slot kick lock ring aperture msize"},
 }};
 

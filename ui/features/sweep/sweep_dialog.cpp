@@ -106,7 +106,8 @@ void SweepDialog::layOut() {
 
 void SweepDialog::setBase(const Scenario& base) {
     base_ = base;
-    const bool overNinep = usesMount(base.workloads.front());
+    const bool overNinep =
+        usesMount(base.workloads.front()) && whyDriversIgnore(base, keys::mountMsize).empty();
     first_->offer(base, overNinep ? keys::mountMsize : keys::machinePool);
     second_->offer(base, overNinep ? keys::machineKernel : "");
 }

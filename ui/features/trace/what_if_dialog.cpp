@@ -3,11 +3,13 @@
 #include "core/base/format.h"
 #include "core/machine/kernel/kernel_catalog.h"
 #include "core/output/text/trace_report.h"
+#include "core/run/scenario/patch_settings.h"
 #include "core/run/scenario/setting_keys.h"
 #include "core/run/scenario/settings.h"
 #include "core/sources/trace/traced_machine.h"
 #include "ui/features/trace/trace_session.h"
 #include "ui/kit/theme/theme.h"
+#include "ui/panels/boot/setting_field.h"
 
 #include <QComboBox>
 #include <QLineEdit>
@@ -29,6 +31,17 @@ WhatIfDialog::WhatIfDialog(Session& session, QWidget* parent)
     addChoice(keys::machinePool, tr("Pool"), sizes);
     addChoice(keys::machineAreas, tr("Areas"), {"1", "2", "4", "8", "16", "32", "64", "128"});
     addChoice(keys::machineKernel, tr("Kernel"), kernels);
+    for (const Setting& setting : patchRows()) {
+        QStringList values = setting.type == SettingType::Boolean ? QStringList{"true"} : QStringList{};
+        if (setting.type == SettingType::Count) {
+            values = suggestionsFor(setting, setting.read({}, 0));
+        }
+        for (const std::string& choice : setting.choices) {
+            values << toQt(choice);
+        }
+        values.removeAll(toQt(setting.read({}, 0)));
+        addChoice(setting.key, tr("Patch: %1").arg(toQt(setting.label)), values);
+    }
     addControl("masks", "min_align_mask", masks_->toolTip(), masks_);
     connect(masks_, &QLineEdit::textEdited, this, &WhatIfDialog::replay);
     describeUse(tr("&Play it"), tr("Open the replay in the window, with the recording as A"));

@@ -2,6 +2,7 @@
 
 #include "core/machine/devices/device_kind.h"
 #include "core/output/text/device_text.h"
+#include "core/run/scenario/patch_settings.h"
 #include "core/run/scenario/setting_keys.h"
 #include "ui/kit/theme/theme.h"
 #include "ui/kit/widgets/labels.h"
@@ -14,6 +15,7 @@
 
 #include <QAbstractButton>
 #include <QScrollArea>
+#include <QTimer>
 #include <QVBoxLayout>
 
 #include <algorithm>
@@ -22,7 +24,8 @@ namespace bouncescope {
 namespace {
 
 bool isCommonMountSetting(const Setting& setting) {
-    return setting.key.starts_with(keys::mountPrefix) && setting.rewritesAnother;
+    return setting.key == keys::mountType ||
+           (setting.key.starts_with(keys::mountPrefix) && setting.rewritesAnother);
 }
 
 QString traceExplanation(const Run& run) {
@@ -46,6 +49,8 @@ QString traceExplanation(const Run& run) {
 
 BootPanel::BootPanel()
     : scroll_(new QScrollArea), verdict_(new VerdictCard),
+      whatIf_(linkButton(tr("Patch the kernel"),
+                         tr("What if the kernel were different? Try a change that no release has"))),
       more_(linkButton(tr("More settings"), tr("The mount, the host, the costs and the run"))),
       statistics_(new StatisticsBox) {
     auto* content = new QWidget;
@@ -54,11 +59,26 @@ BootPanel::BootPanel()
     column_->setSpacing(6);
     column_->addWidget(verdict_);
     buildMachineForm();
-    column_->addWidget(more_);
+    links_ = new QWidget;
+    auto* links = new QHBoxLayout(links_);
+    links->setContentsMargins(0, 0, 0, 0);
+    links->addWidget(more_);
+    links->addStretch();
+    links->addWidget(whatIf_);
+    column_->addWidget(links_);
     column_->addStretch(1);
     more_->setObjectName("boot.more");
     more_->setCheckable(true);
     connect(more_, &QAbstractButton::toggled, this, &BootPanel::showOtherSettings);
+    whatIf_->setObjectName("boot.patch");
+    whatIf_->setCheckable(true);
+    connect(whatIf_, &QAbstractButton::toggled, this, &BootPanel::showPatchSettings);
+    connect(whatIf_, &QAbstractButton::clicked, this, [this](bool shown) {
+        if (shown) {
+            // Once the layout has made room for it.
+            QTimer::singleShot(50, this, [this] { scroll_->ensureWidgetVisible(patches_, 0, 4); });
+        }
+    });
 
     scroll_->setWidget(content);
     scroll_->setWidgetResizable(true);
@@ -77,6 +97,7 @@ BootPanel::BootPanel()
 }
 
 void BootPanel::showSettings(const std::optional<Scenario>& settings) {
+    const bool wasPatched = state_ && !state_->outcome.patches.empty();
     state_.reset();
     if (settings) {
         state_ = BootState{*settings, boot(settings->machine, settings->init)};
@@ -84,11 +105,15 @@ void BootPanel::showSettings(const std::optional<Scenario>& settings) {
             buildWorkloadForm(settings->workloads);
         }
         verdict_->showState(*state_);
+        if (!wasPatched && !state_->outcome.patches.empty()) {
+            whatIf_->setChecked(true);
+        }
     }
-    more_->setVisible(state_.has_value());
-    for (SettingsForm* form : {machine_, workloads_, others_}) {
+    links_->setVisible(state_.has_value());
+    for (SettingsForm* form : {machine_, workloads_, patches_, others_}) {
         if (form != nullptr) {
-            form->setVisible(state_ && (form != others_ || more_->isChecked()));
+            form->setVisible(state_ && (form != others_ || more_->isChecked()) &&
+                             (form != patches_ || whatIf_->isChecked()));
             if (state_) {
                 form->showState(*state_);
             }
@@ -118,6 +143,10 @@ QWidget* BootPanel::revealControl(std::string_view key) {
         if (QWidget* control = form != nullptr ? form->controlFor(key) : nullptr) {
             return control;
         }
+    }
+    if (isPatchKey(key)) {
+        whatIf_->setChecked(true);
+        return patches_->controlFor(key);
     }
     more_->setChecked(true);
     return others_->controlFor(key);
@@ -175,9 +204,9 @@ void BootPanel::buildWorkloadForm(const std::vector<WorkloadSpec>& workloads) {
                 keys.push_back(setting.key);
             }
         }
-        workloads_->addFields(keys, 2);
+        workloads_->addFields(keys, 3);
     }
-    column_->insertWidget(column_->indexOf(more_), workloads_);
+    column_->insertWidget(column_->indexOf(links_), workloads_);
     workloads_->show();
     chainTabOrder();
     if (auto* successor = focused.isEmpty() ? nullptr : workloads_->findChild<QWidget*>(focused)) {
@@ -218,19 +247,37 @@ void BootPanel::addWorkloadFields(const std::vector<WorkloadSpec>& workloads, st
     workloads_->addFields(keys, keys.size() == 3 ? 3 : 2);
 }
 
+void BootPanel::showPatchSettings(bool shown) {
+    if (patches_ == nullptr) {
+        patches_ = newForm();
+        patches_->column().addWidget(dividerLine());
+        patches_->column().addWidget(
+            plainLabel(tr("What if the kernel were different?"), textFont(12, true)));
+        std::vector<std::string> keys;
+        std::ranges::transform(patchRows(), std::back_inserter(keys), &Setting::key);
+        patches_->addFields(keys, 2);
+        column_->insertWidget(column_->indexOf(links_) + 1, patches_);
+        chainTabOrder();
+    }
+    if (state_) {
+        patches_->showState(*state_);
+    }
+    patches_->setVisible(shown);
+}
+
 void BootPanel::showOtherSettings(bool shown) {
     if (others_ == nullptr) {
         others_ = newForm();
         for (const Setting& setting : allSettings()) {
             // The playhead is what sets run.until.
             const bool isElsewhere = setting.isPerWorkload() || isCommonMountSetting(setting) ||
-                                     setting.key == keys::runUntil ||
+                                     setting.key == keys::runUntil || isPatchKey(setting.key) ||
                                      machine_->controlFor(setting.key) != nullptr;
             if (!isElsewhere) {
                 others_->addFields({setting.key}, 1);
             }
         }
-        column_->insertWidget(column_->indexOf(more_) + 1, others_);
+        column_->insertWidget(column_->count() - 1, others_);
         chainTabOrder();
     }
     if (state_) {

@@ -43,6 +43,7 @@ private:
     void buildMachineForm();
     void buildWorkloadForm(const std::vector<WorkloadSpec>& workloads);
     void addWorkloadFields(const std::vector<WorkloadSpec>& workloads, std::size_t index);
+    void showPatchSettings(bool shown);
     void showOtherSettings(bool shown);
     void chainTabOrder();
 
@@ -53,6 +54,9 @@ private:
     VerdictCard* verdict_;
     SettingsForm* machine_ = nullptr;
     SettingsForm* workloads_ = nullptr;
+    QWidget* links_ = nullptr; ///< that open the two forms below
+    QAbstractButton* whatIf_;
+    SettingsForm* patches_ = nullptr; ///< built when first asked for
     QAbstractButton* more_;
     SettingsForm* others_ = nullptr; ///< built when first asked for
     StatisticsBox* statistics_;

@@ -52,7 +52,7 @@ void paintShortfall(const PathFrame& frame, const QRectF& room, const MappingFai
     SlotCount available = failure.largestFreeRun;
     if (failure.cause == FailureCause::Oversized) {
         label = "one segment";
-        available = segmentSlots;
+        available = failure.segment;
     } else if (failure.cause == FailureCause::AddressOverflow) {
         frame.canvas.paragraph(room, "The slots lie above the highest address that the device can use.",
                                {frame.layout.type - 2, frame.theme.text}, Qt::AlignLeft);

@@ -68,7 +68,11 @@ std::string copyInWords(const PathScene& scene) {
     }
     const Bytes all = scene.copiedIn;
     if (all == Bytes{} && scene.knowsPool) {
-        return "Nothing is copied in: handing a mapped receive buffer back to the device takes only a sync.";
+        return scene.alreadyMapped
+                   ? "Nothing is copied in: handing a mapped receive buffer back to the device takes only a "
+                     "sync."
+                   : "Nothing is copied in: this kernel skips that for a buffer that only the device writes. "
+                     "What it leaves unwritten comes back as someone else's old data.";
     }
     if (all == Bytes{}) {
         return "The CPU copies the buffers into their slots. The trace does not record how much.";

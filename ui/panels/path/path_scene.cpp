@@ -41,7 +41,7 @@ void gatherBuffers(PathScene& scene) {
     SlotIndex nextOneOff = scene.oneOffStart;
     for (Mapping piece : scene.request.mappings) {
         if (piece.route == Route::OneOffPool) {
-            piece.run = {nextOneOff, static_cast<SlotCount>(slotsFor(std::min(piece.size, largestMapping)))};
+            piece.run = {nextOneOff, static_cast<SlotCount>(slotsFor(piece.size))};
             nextOneOff = piece.run.end();
             ++scene.oneOffPieces;
         }

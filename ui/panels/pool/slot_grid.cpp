@@ -7,20 +7,21 @@
 namespace bouncescope {
 namespace {
 
-std::uint32_t segmentsIn(SlotCount count) {
-    return static_cast<std::uint32_t>(divideUp(count, segmentSlots));
+std::uint32_t segmentsIn(SlotCount count, SlotCount segment) {
+    return static_cast<std::uint32_t>(divideUp(count, segment));
 }
 
 } // namespace
 
-SegmentWindow SegmentWindow::within(SlotCount poolSlots) const {
-    const std::uint32_t total = segmentsIn(poolSlots);
+SegmentWindow SegmentWindow::within(SlotCount poolSlots, SlotCount segment) const {
+    const std::uint32_t total = segmentsIn(poolSlots, segment);
     const std::uint32_t kept = std::min(count, total);
     return {std::min(first, total - kept), kept};
 }
 
-SlotGrid::SlotGrid(const QRectF& rect, SlotCount poolSlots, SegmentWindow window)
-    : rect_(rect), poolSlots_(poolSlots), window_(window.within(poolSlots)) {
+SlotGrid::SlotGrid(const QRectF& rect, SlotCount poolSlots, SegmentWindow window, SlotCount segment)
+    : rect_(rect), poolSlots_(poolSlots), segment_(segment), window_(window.within(poolSlots, segment)),
+      slotsPerLine_(segment) {
     if (rect.isEmpty() || window_.count == 0) {
         window_ = {0, 0};
         return;
@@ -30,7 +31,7 @@ SlotGrid::SlotGrid(const QRectF& rect, SlotCount poolSlots, SegmentWindow window
         const auto rows = static_cast<std::uint32_t>(divideUp(window_.count, columns));
         const double gap = std::min(5.0, rect.width() / columns / 12);
         const double pitch = (rect.width() + gap) / columns;
-        const QSizeF size((pitch - gap) / slotsPerLine, rect.height() * slotsPerLine / segmentSlots / rows);
+        const QSizeF size((pitch - gap) / slotsPerLine, rect.height() * slotsPerLine / segment_ / rows);
         // A run is read along its line, so height is worth more than width.
         if (const double score = std::min(size.width() * 1.7, size.height()); score > best) {
             best = score;
@@ -42,16 +43,16 @@ SlotGrid::SlotGrid(const QRectF& rect, SlotCount poolSlots, SegmentWindow window
         }
     };
     for (std::uint32_t columns = 1; columns <= std::min(window_.count, 64U); columns *= 2) {
-        consider(columns, segmentSlots);
+        consider(columns, segment_);
     }
-    for (SlotCount slotsPerLine = segmentSlots / 2; slotsPerLine >= 16; slotsPerLine /= 2) {
+    for (SlotCount slotsPerLine = segment_ / 2; slotsPerLine >= 16; slotsPerLine /= 2) {
         consider(1, slotsPerLine);
     }
 }
 
 SlotRun SlotGrid::slotsOfColumn(std::uint32_t column) const {
-    return {(window_.first + column * rows_) * segmentSlots,
-            std::min(rows_, window_.count - column * rows_) * segmentSlots};
+    return {(window_.first + column * rows_) * segment_,
+            std::min(rows_, window_.count - column * rows_) * segment_};
 }
 
 QRectF SlotGrid::columnRect(std::uint32_t column) const {
@@ -60,9 +61,9 @@ QRectF SlotGrid::columnRect(std::uint32_t column) const {
 }
 
 QRectF SlotGrid::rectOf(SlotIndex slot) const {
-    const SlotCount offset = slot - window_.first * segmentSlots;
-    const SlotCount column = offset / (rows_ * segmentSlots);
-    const SlotCount line = offset % (rows_ * segmentSlots) / slotsPerLine_;
+    const SlotCount offset = slot - window_.first * segment_;
+    const SlotCount column = offset / (rows_ * segment_);
+    const SlotCount line = offset % (rows_ * segment_) / slotsPerLine_;
     return {rect_.left() + column * columnPitch_ + offset % slotsPerLine_ * cell_.width(),
             rect_.top() + line * cell_.height(), cell_.width(), cell_.height()};
 }
@@ -83,8 +84,8 @@ SlotIndex SlotGrid::nearestSlot(QPointF point) const {
     };
     const QPointF inside = point - rect_.topLeft();
     const std::uint32_t column = index(inside.x() / columnPitch_, columns_);
-    const std::uint32_t line = index(inside.y() / cell_.height(), rows_ * segmentSlots / slotsPerLine_);
-    return shown().first + column * rows_ * segmentSlots + line * slotsPerLine_ +
+    const std::uint32_t line = index(inside.y() / cell_.height(), rows_ * segment_ / slotsPerLine_);
+    return shown().first + column * rows_ * segment_ + line * slotsPerLine_ +
            index((inside.x() - column * columnPitch_) / cell_.width(), slotsPerLine_);
 }
 
@@ -101,21 +102,20 @@ SegmentWindow SlotGrid::zoomed(int steps, QPointF anchor) const {
         return {};
     }
     const double wanted = std::max(1.0, std::ldexp(std::bit_ceil(window_.count), -steps));
-    if (wanted >= segmentsIn(poolSlots_)) {
+    if (wanted >= segmentsIn(poolSlots_, segment_)) {
         return {};
     }
-    const SlotGrid next(rect_, poolSlots_, {0, static_cast<std::uint32_t>(wanted)});
-    return next.moved(std::int64_t{nearestSlot(anchor) / segmentSlots} -
-                      next.nearestSlot(anchor) / segmentSlots);
+    const SlotGrid next(rect_, poolSlots_, {0, static_cast<std::uint32_t>(wanted)}, segment_);
+    return next.moved(std::int64_t{nearestSlot(anchor) / segment_} - next.nearestSlot(anchor) / segment_);
 }
 
 SegmentWindow SlotGrid::dragged(QPointF offset) const {
-    const double segmentHeight = cell_.height() * segmentSlots / slotsPerLine_;
+    const double segmentHeight = cell_.height() * segment_ / slotsPerLine_;
     return moved(-std::llround(offset.y() / segmentHeight) - std::llround(offset.x() / columnPitch_) * rows_);
 }
 
 SegmentWindow SlotGrid::moved(std::int64_t segments) const {
-    const std::int64_t last = segmentsIn(poolSlots_) - window_.count;
+    const std::int64_t last = segmentsIn(poolSlots_, segment_) - window_.count;
     if (last == 0 || columns_ == 0) {
         return {};
     }

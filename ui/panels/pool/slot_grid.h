@@ -15,7 +15,7 @@ struct SegmentWindow {
     std::uint32_t count = ~0U; ///< all of them, however the pool grows
 
     /// Moved and cut to lie within a pool.
-    [[nodiscard]] SegmentWindow within(SlotCount poolSlots) const;
+    [[nodiscard]] SegmentWindow within(SlotCount poolSlots, SlotCount segment) const;
     bool operator==(const SegmentWindow&) const = default;
 };
 
@@ -23,15 +23,15 @@ struct SegmentWindow {
 class SlotGrid {
 public:
     SlotGrid() = default;
-    SlotGrid(const QRectF& rect, SlotCount poolSlots, SegmentWindow window = {});
+    SlotGrid(const QRectF& rect, SlotCount poolSlots, SegmentWindow window = {},
+             SlotCount segment = segmentSlots);
 
     [[nodiscard]] const QRectF& rect() const { return rect_; }
     [[nodiscard]] SegmentWindow window() const { return window_; }
-    [[nodiscard]] SlotRun shown() const {
-        return {window_.first * segmentSlots, window_.count * segmentSlots};
-    }
+    [[nodiscard]] SlotRun shown() const { return {window_.first * segment_, window_.count * segment_}; }
     [[nodiscard]] std::uint32_t columns() const { return columns_; }
     [[nodiscard]] std::uint32_t segmentsPerColumn() const { return rows_; }
+    [[nodiscard]] SlotCount slotsPerSegment() const { return segment_; }
     [[nodiscard]] SlotCount slotsPerLine() const { return slotsPerLine_; }
     [[nodiscard]] QSizeF cell() const { return cell_; }
 
@@ -53,6 +53,7 @@ private:
 
     QRectF rect_;
     SlotCount poolSlots_ = 0;
+    SlotCount segment_ = segmentSlots;
     SegmentWindow window_{0, 0};
     std::uint32_t columns_ = 0;
     std::uint32_t rows_ = 1;

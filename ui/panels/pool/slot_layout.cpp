@@ -52,10 +52,11 @@ SlotLayout layOutSlots(const QRectF& rect, const SlotScene& scene, const SlotSce
         if (part.height() >= type * 9) {
             place.ruler = takeTop(part, type * 1.3);
         }
-        if (window.within(one->poolSlots) != SegmentWindow{}.within(one->poolSlots)) {
+        if (window.within(one->poolSlots, one->segment) !=
+            SegmentWindow{}.within(one->poolSlots, one->segment)) {
             place.scrollBar = takeBottom(part, 6).adjusted(0, 3, 0, 0);
         }
-        place.grid = SlotGrid(part, one->poolSlots, window);
+        place.grid = SlotGrid(part, one->poolSlots, window, one->segment);
     }
     return layout;
 }

@@ -58,8 +58,15 @@ void paintSlotLegend(QPainter& painter, const SlotLayout& layout, const QString&
     canvas.box(entry("free"), 2, theme.freeSlot, theme.border);
     paintCursorSign(canvas, entry("cursor").center() + QPointF(0, side * 0.4), side * 0.8);
 
-    const SlotCount rows = segmentSlots / layout.maps.back().grid.slotsPerLine();
-    QString unit = rows > 1 ? QString("%1 rows are a segment").arg(rows) : "a row is a 128-slot segment";
+    const SlotCount segment = layout.maps.back().grid.slotsPerSegment();
+    const SlotCount rows = segment / layout.maps.back().grid.slotsPerLine();
+    QString unit = rows > 1 ? QString("%1 rows are a segment").arg(rows)
+                            : QString("a row is a %1-slot segment").arg(segment);
+    if (const SlotCount other = layout.maps.front().grid.slotsPerSegment(); other != segment) {
+        unit = QString("segments of %1 and %2 slots").arg(other).arg(segment);
+    } else if (rows > 1 && segment != segmentSlots) {
+        unit = QString("%1 rows are a %2-slot segment").arg(rows).arg(segment);
+    }
     if (needsTiles(layout.maps.back().scene->held, layout.maps.back().grid)) {
         unit = "shaded by the share in use";
     }

@@ -88,7 +88,7 @@ std::vector<SlotMarks> tiledMarks(const std::vector<OwnedRun>& runs, const SlotG
     const auto [across, down] = tileSizeFor(grid);
     const SlotRun shown = grid.shown();
     const SlotCount line = grid.slotsPerLine();
-    const SlotCount column = grid.segmentsPerColumn() * segmentSlots;
+    const SlotCount column = grid.segmentsPerColumn() * grid.slotsPerSegment();
     const std::size_t bands = divideUp(column, std::uint64_t{line} * down);
     std::vector<SlotTile> tiles(grid.columns() * bands * (line / across));
     for (const OwnedRun& owned : runs) {

@@ -71,7 +71,7 @@ void paintGaps(const Canvas& canvas, const SlotGrid& grid) {
     const QRectF map = grid.rect();
     const QSizeF cell = grid.cell();
     const double thickness = std::clamp(std::floor(std::min(cell.width(), cell.height()) / 7), 1.0, 4.0);
-    const std::uint32_t folds = segmentSlots / grid.slotsPerLine();
+    const std::uint32_t folds = grid.slotsPerSegment() / grid.slotsPerLine();
     std::vector<QRectF> gaps;
     if (cell.height() >= 2) {
         for (std::uint32_t line = 1; line < grid.segmentsPerColumn() * folds; ++line) {

@@ -44,13 +44,14 @@ QString addressText(const SlotScene& scene, SlotIndex slot) {
     return pool.wasAdded() ? text + ", in a pool added at " + toQt(formatTime(pool.madeAt)) : text;
 }
 
-std::optional<OwnedRun> nearestRun(const std::vector<OwnedRun>& runs, SlotIndex slot, SlotCount reach) {
+std::optional<OwnedRun> nearestRun(const std::vector<OwnedRun>& runs, SlotIndex slot, SlotCount reach,
+                                   SlotCount segment) {
     std::optional<OwnedRun> nearest;
     for (const OwnedRun& owned : runs) {
         const SlotIndex closest =
             std::clamp(slot, owned.run.first, std::max(owned.run.first + 1, owned.run.end()) - 1);
         const SlotCount distance = std::max(closest, slot) - std::min(closest, slot);
-        if (distance <= reach && closest / segmentSlots == slot / segmentSlots) {
+        if (distance <= reach && closest / segment == slot / segment) {
             nearest = owned;
             reach = distance;
         }
@@ -74,6 +75,7 @@ SlotScene slotSceneOf(const Run& run, const Instant& instant) {
             scene.pools.clear();
         }
         scene.pools.push_back(pool);
+        scene.segment = pool.geometry.segment;
     }
     std::ranges::transform(run.devices, std::back_inserter(scene.deviceNames), &RunDevice::name);
     scene.held = instant.held;
@@ -97,17 +99,17 @@ SlotScene slotSceneOf(const Run& run, const Instant& instant) {
 }
 
 std::optional<SlotOwner> ownerNear(const SlotScene& scene, SlotIndex slot, SlotCount reach) {
-    if (const auto held = nearestRun(scene.held, slot, reach)) {
+    if (const auto held = nearestRun(scene.held, slot, reach, scene.segment)) {
         return SlotOwner{*held, true};
     }
-    if (const auto freed = nearestRun(scene.trail, slot, reach)) {
+    if (const auto freed = nearestRun(scene.trail, slot, reach, scene.segment)) {
         return SlotOwner{*freed, false};
     }
     return std::nullopt;
 }
 
 QString describeSlot(const SlotScene& scene, SlotIndex slot, const std::optional<SlotOwner>& owner) {
-    QString place = QString("Slot %1, segment %2").arg(countText(slot), countText(slot / segmentSlots));
+    QString place = QString("Slot %1, segment %2").arg(countText(slot), countText(slot / scene.segment));
     const auto area = std::ranges::find_if(
         scene.areas, [slot](const AreaState& state) { return slot < state.extent.end(); });
     if (area != scene.areas.end()) {

@@ -10,6 +10,7 @@ namespace bouncescope {
 struct SlotScene {
     SlotCount poolSlots = 0;
     SlotCount usedSlots = 0;
+    SlotCount segment = segmentSlots;
     std::vector<AreaState> areas;
     std::vector<PoolTotals> pools; ///< that the map shows, in its order
     std::vector<std::string> deviceNames;

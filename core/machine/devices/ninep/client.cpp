@@ -1,14 +1,10 @@
 #include "core/machine/devices/ninep/client.h"
 
+#include "core/machine/devices/share/file_workload.h"
+
 #include <algorithm>
-#include <bit>
 
 namespace bouncescope {
-
-Sequence operator+(Sequence first, const Sequence& second) {
-    first.insert(first.end(), second.begin(), second.end());
-    return first;
-}
 
 NinepClient::NinepClient(const KernelBehaviour& kernel, const MountOptions& options, Bytes page,
                          bool pageSizedIounit)
@@ -113,19 +109,7 @@ Sequence NinepClient::write(Bytes size, Bytes offset) const {
 
 Sequence NinepClient::readAhead(Bytes total, Bytes block) const {
     const std::uint64_t widest = std::max<std::uint64_t>(largestTransfer_ / page_, 1);
-    const std::uint64_t needed = divideUp(total.count(), page_.count());
-    std::uint64_t window = std::bit_ceil(divideUp(std::min(block, total).count(), page_.count()));
-    window = window <= widest / 32 ? window * 4 : (window <= widest / 4 ? window * 2 : widest);
-    // The window widens as reading goes on, and stays one window ahead of the reader.
-    Sequence sequence;
-    std::uint64_t start = 0;
-    for (; window < widest && start < needed;
-         window = std::min(widest, window * (window < widest / 16 ? 4 : 2))) {
-        sequence.push_back({sizes_.read(page_ * window, 0_B)});
-        start += window;
-    }
-    const std::uint64_t times = divideUp(needed - std::min(start, needed), window) + 1;
-    return sequence + Sequence{{sizes_.read(page_ * window, 0_B), times}};
+    return inWindows(total, block, page_, widest, [this](Bytes size) { return sizes_.read(size, 0_B); });
 }
 
 Sequence NinepClient::closeFile(Bytes written) const {

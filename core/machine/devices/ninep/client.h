@@ -5,17 +5,6 @@
 
 namespace bouncescope {
 
-/// The same message several times over; a zero-copy payload moves on through its buffer.
-struct Repeated {
-    Message message;
-    std::uint64_t times = 1;
-};
-
-using Sequence = std::vector<Repeated>;
-
-/// One after the other.
-Sequence operator+(Sequence first, const Sequence& second);
-
 /// The messages that the kernel's 9p file system sends for each system call, with cold caches.
 class NinepClient {
 public:

@@ -1,23 +1,11 @@
 #pragma once
 
-#include "core/machine/devices/message_kind.h"
+#include "core/machine/devices/share/script.h"
 #include "core/machine/dma/mapping.h"
 
 #include <vector>
 
 namespace bouncescope {
-
-/// One 9p exchange, by the sizes of its buffers.
-struct Message {
-    MessageKind kind = MessageKind::Tversion;
-    Bytes request;
-    Bytes replyRoom; ///< offered to the server
-    Bytes reply;     ///< what it writes there
-    /// A zero-copy payload, mapped where it lies.
-    Bytes payload;
-    Bytes payloadUsed;
-    Bytes payloadOffset;
-};
 
 /// Where one task's buffers lie. It uses the same ones for every request, as real tasks mostly do.
 struct TaskBuffers {

@@ -1,57 +1,20 @@
 #include "core/machine/devices/ninep/ninep_driver.h"
 
+#include "core/machine/devices/share/virtio_share.h"
 #include "core/machine/devices/virtio_ring.h"
 
 #include <utility>
 
 namespace bouncescope {
-namespace {
-
-constexpr WorkloadParameter<std::uint64_t> listedEntries{
-    {"entries", "Files in the listed directory", SettingType::Count, 100, 0, 100'000'000, false}};
-constexpr WorkloadParameter<std::uint64_t> createdFiles{
-    {"files", "Files to create and write", SettingType::Count, 20, 1, 100'000'000, false}};
-
-FileWorkload fileWorkloadOf(const WorkloadSpec& spec) {
-    // The kinds stand in the order of the jobs.
-    const auto job = static_cast<FileJob>(&workloadKindOf(spec) - NinepDriver::kind().workloads.data());
-    return {job,
-            spec[listedEntries],
-            spec[createdFiles],
-            spec[transfer::size],
-            spec[transfer::block],
-            spec[transfer::offset]};
-}
-
-bool exchangeSilently(DmaLayer& dma, const Message& message, const TaskBuffers& buffers,
-                      const DmaDevice& device) {
-    std::vector<Mapping> mappings;
-    appendMappings(mappings, message, buffers);
-    for (Mapping& mapping : mappings) {
-        dma.map(mapping, device, 0);
-        if (mapping.route == Route::Failed) {
-            return false;
-        }
-    }
-    for (const Mapping& mapping : mappings) {
-        dma.unmap(mapping);
-    }
-    return true;
-}
-
-} // namespace
 
 const DeviceKind& NinepDriver::kind() {
     static const DeviceKind share{
         .driver = "ninep",
-        .workloads =
-            {{"ls", "ls -l", {&listedEntries}},
-             {"read", "read", {&transfer::size, &transfer::block, &transfer::offset}},
-             {"write", "write", {&transfer::size, &transfer::block, &transfer::offset}},
-             {"small-files", "small-files", {&createdFiles, &transfer::size, &transfer::offset}, 512_B}},
+        .workloads = fileWorkloadKinds(),
         .requestWork = Cost::GuestWork,
         .ringEntries = ringEntries,
         .usesMount = true,
+        .mountType = "9p",
         .words = {.title = "Host: 9p server",
                   .noun = "host",
                   .queue = "virtio ring",
@@ -74,9 +37,7 @@ NinepDriver::Work NinepDriver::plan(const WorkloadContext& context, WorkloadOutl
               .canMount = options.canMount()};
 
     outline.requestsPerTask = messageCount(work.firstTaskScript);
-    if (!context.mount.accessPlatform.value_or(context.platform.virtioUsesDma)) {
-        outline.device.path = BypassPath{context.platform.encrypted};
-    }
+    heedAccessPlatform(context, outline.device);
     if (!work.canMount) {
         outline.obstacle = "The mount fails, since " + std::string(options.refusal.reason) + '.';
         outline.obstacleLogLine = options.refusal.logLine;
@@ -117,12 +78,12 @@ void NinepDriver::connect(const Work& work, const DmaDevice& device, DmaLayer& d
     }
     mountMessage_ = work.firstUse;
     for (const Repeated& repeated : work.mountMessages) {
-        DmaLayer tried = dma;
-        if (!exchangeSilently(tried, repeated.message, tasks_.front().buffers, device)) {
+        std::vector<Mapping> mappings;
+        bouncescope::appendMappings(mappings, repeated.message, tasks_.front().buffers);
+        if (!exchangeSilently(dma, std::move(mappings), device)) {
             mountMessage_ = repeated.message;
             return;
         }
-        dma = std::move(tried);
     }
 }
 

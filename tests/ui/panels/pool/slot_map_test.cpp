@@ -83,6 +83,23 @@ private slots:
         }
     }
 
+    void theMapFollowsAPatchedSegment() {
+        for (const SlotCount segment : {32U, 512U, 2048U}) {
+            Instant instant = poolWith(4096, 1, {{segment - 1, 1}});
+            instant.totals.pools.push_back({.geometry = {4096, 1, {}, segment}});
+            const SlotScene scene = slotSceneOf(Run(), instant);
+            const SlotGrid grid =
+                layOutSlots({0, 0, 770, 195}, scene, nullptr, SlotMedium::Window).maps.back().grid;
+            QCOMPARE(grid.window().count, 4096 / segment);
+            for (const SlotIndex slot : {0U, segment - 1, segment, 4095U}) {
+                QVERIFY(grid.slotAt(grid.rectOf(slot).center()) == slot);
+            }
+            QVERIFY(describeSlot(scene, segment, {}).contains("segment 1,"));
+            QVERIFY(!ownerNear(scene, segment, 4));
+            QVERIFY(slotsAsSvg(scene).contains(QByteArray::number(segment) + "-slot segment"));
+        }
+    }
+
     void aHugeBrokenUpPoolIsASmallVectorPicture() {
         std::vector<SlotRun> runs;
         for (SlotIndex slot = 0; slot < 2'097'152; slot += 37) {
