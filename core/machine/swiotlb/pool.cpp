@@ -92,7 +92,12 @@ AreaSearch Pool::takeLastFreed(std::uint32_t area, const SearchPlan& plan) {
     return search;
 }
 
-void Pool::take(AreaState& area, SlotRun run) {
+void Pool::listAsLastFreed(std::uint32_t area, SlotRun run) {
+    freeLists_[area].add(run);
+    moveCursorToLastFreed(area);
+}
+
+inline void Pool::take(AreaState& area, SlotRun run) {
     taken_.take(run);
     area.used += run.length;
     used_ += run.length;
@@ -119,8 +124,7 @@ void Pool::release(SlotRun run) {
     areas_[area].used -= run.length;
     used_ -= run.length;
     if (!freeLists_.empty()) {
-        freeLists_[area].add(run);
-        moveCursorToLastFreed(area);
+        listAsLastFreed(area, run);
     }
 }
 

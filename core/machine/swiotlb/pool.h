@@ -66,7 +66,10 @@ public:
     }
 
 private:
-    AreaSearch takeLastFreed(std::uint32_t area, const SearchPlan& plan);
+    // Out of line, so that the search of a real kernel does not pay for them.
+    [[gnu::noinline]] AreaSearch takeLastFreed(std::uint32_t area, const SearchPlan& plan);
+    [[gnu::noinline]] void listAsLastFreed(std::uint32_t area, SlotRun run);
+
     void take(AreaState& area, SlotRun run);
     /// The cursor then only shows where the next search starts.
     void moveCursorToLastFreed(std::uint32_t area);

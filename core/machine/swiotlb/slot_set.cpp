@@ -5,60 +5,76 @@
 
 namespace bouncescope {
 
-SlotSet::Bits SlotSet::bitsOf(SlotRun run) {
+inline SlotSet::Bits SlotSet::bitsOf(SlotRun run) {
     return (~Bits{0} >> (blockSlots - run.length)) << (run.first % blockSlots);
 }
 
-SlotRun SlotSet::takeFirstPart(SlotRun& run) {
-    const SlotRun part{run.first, std::min(run.length, blockSlots - run.first % blockSlots)};
-    run = {part.end(), run.length - part.length};
-    return part;
-}
-
-std::size_t SlotSet::positionOf(std::uint32_t index) const {
+inline std::size_t SlotSet::positionOf(std::uint32_t index) const {
     return static_cast<std::size_t>(std::ranges::lower_bound(busy_, index, {}, &Block::index) -
                                     busy_.begin());
+}
+
+inline bool SlotSet::isFreeInBlock(SlotRun run) const {
+    const std::uint32_t index = run.first / blockSlots;
+    const std::size_t at = positionOf(index);
+    return at == busy_.size() || busy_[at].index != index || (busy_[at].taken & bitsOf(run)) == 0;
+}
+
+inline void SlotSet::takeInBlock(SlotRun run) {
+    const std::uint32_t index = run.first / blockSlots;
+    const std::size_t at = positionOf(index);
+    if (at == busy_.size() || busy_[at].index != index) {
+        busy_.insert(busy_.begin() + static_cast<std::ptrdiff_t>(at), Block{0, index});
+    }
+    busy_[at].taken |= bitsOf(run);
+}
+
+inline void SlotSet::giveInBlock(SlotRun run) {
+    const std::uint32_t index = run.first / blockSlots;
+    const std::size_t at = positionOf(index);
+    if (at == busy_.size() || busy_[at].index != index) {
+        return;
+    }
+    busy_[at].taken &= ~bitsOf(run);
+    if (busy_[at].taken == 0) {
+        busy_.erase(busy_.begin() + static_cast<std::ptrdiff_t>(at));
+    }
+}
+
+template <typename Visit>
+void SlotSet::forEachPart(SlotRun run, Visit visit) {
+    for (SlotIndex first = run.first; first < run.end();) {
+        const SlotRun part{first, std::min(run.end() - first, blockSlots - first % blockSlots)};
+        visit(part);
+        first = part.end();
+    }
 }
 
 bool SlotSet::isFree(SlotRun run) const {
     if ((run.first & (segment_ - 1)) + run.length > segment_) {
         return false;
     }
-    while (run.length > 0) {
-        const SlotRun part = takeFirstPart(run);
-        const std::uint32_t index = part.first / blockSlots;
-        const std::size_t at = positionOf(index);
-        if (at != busy_.size() && busy_[at].index == index && (busy_[at].taken & bitsOf(part)) != 0) {
-            return false;
-        }
+    if (isInOneBlock(run)) {
+        return isFreeInBlock(run);
     }
-    return true;
+    bool allFree = true;
+    forEachPart(run, [&](SlotRun part) { allFree = allFree && isFreeInBlock(part); });
+    return allFree;
 }
 
 void SlotSet::take(SlotRun run) {
-    while (run.length > 0) {
-        const SlotRun part = takeFirstPart(run);
-        const std::uint32_t index = part.first / blockSlots;
-        const std::size_t at = positionOf(index);
-        if (at == busy_.size() || busy_[at].index != index) {
-            busy_.insert(busy_.begin() + static_cast<std::ptrdiff_t>(at), Block{0, index});
-        }
-        busy_[at].taken |= bitsOf(part);
+    if (isInOneBlock(run)) {
+        takeInBlock(run);
+    } else {
+        forEachPart(run, [this](SlotRun part) { takeInBlock(part); });
     }
 }
 
 void SlotSet::give(SlotRun run) {
-    while (run.length > 0) {
-        const SlotRun part = takeFirstPart(run);
-        const std::uint32_t index = part.first / blockSlots;
-        const std::size_t at = positionOf(index);
-        if (at == busy_.size() || busy_[at].index != index) {
-            continue;
-        }
-        busy_[at].taken &= ~bitsOf(part);
-        if (busy_[at].taken == 0) {
-            busy_.erase(busy_.begin() + static_cast<std::ptrdiff_t>(at));
-        }
+    if (isInOneBlock(run)) {
+        giveInBlock(run);
+    } else {
+        forEachPart(run, [this](SlotRun part) { giveInBlock(part); });
     }
 }
 

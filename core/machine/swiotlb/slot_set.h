@@ -28,10 +28,18 @@ private:
         std::uint32_t index = 0;
     };
 
-    /// Of a run within one block.
+    /// Calls `visit` with the run's part in each block. Only a longer segment has runs of several parts, so
+    /// this stays out of the usual path.
+    template <typename Visit>
+    [[gnu::noinline]] static void forEachPart(SlotRun run, Visit visit);
+    static bool isInOneBlock(SlotRun run) { return run.first % blockSlots + run.length <= blockSlots; }
+
+    // Each of these takes a run within one block.
     static Bits bitsOf(SlotRun run);
-    /// Cuts off the part of `run` that lies in its first block.
-    static SlotRun takeFirstPart(SlotRun& run);
+    [[nodiscard]] bool isFreeInBlock(SlotRun run) const;
+    void takeInBlock(SlotRun run);
+    void giveInBlock(SlotRun run);
+
     [[nodiscard]] std::size_t positionOf(std::uint32_t index) const;
     [[nodiscard]] SlotCount longestRunBetween(SlotIndex from, SlotIndex to) const;
 
