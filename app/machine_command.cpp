@@ -3,6 +3,8 @@
 #include "core/analysis/diagnosis/this_machine.h"
 #include "core/run/scenario/scenario_file.h"
 
+#include <spdlog/spdlog.h>
+
 namespace bouncescope {
 namespace {
 
@@ -13,7 +15,10 @@ struct MachineArguments {
 
 int writeMachine(const MachineArguments& arguments, Job& job) {
     OutputFile* const output = job.output("--output");
-    Scenario scenario = scenarioOfMachine(arguments.root);
+    auto [scenario, warnings] = readThisMachine(arguments.root);
+    for (const std::string& warning : warnings) {
+        spdlog::warn("{}", warning);
+    }
     arguments.options.applyTo(scenario);
     output != nullptr ? output->write(toToml(scenario)) : job.print(toToml(scenario));
     return 0;
@@ -22,7 +27,9 @@ int writeMachine(const MachineArguments& arguments, Job& job) {
 CommandAction defineMachine(CLI::App& command) {
     auto arguments = std::make_shared<MachineArguments>();
     addOutputOption(command, "-o,--output", "Save the scenario instead of printing it");
-    command.add_option("--root", arguments->root, "Read FOLDER/proc, such as a copy from another machine")
+    command
+        .add_option("--root", arguments->root,
+                    "Read FOLDER/proc and FOLDER/sys, such as a copy from another machine")
         ->type_name("FOLDER");
     arguments->options.addTo(command);
     return [arguments](Job& job) { return writeMachine(*arguments, job); };

@@ -33,7 +33,7 @@ BootOutcome bootForReplay(const ReplayArguments& arguments) {
     }
     if (!arguments.poolAddress.empty()) {
         const auto address = tryCount(arguments.poolAddress);
-        if (!address || *address % pageSize.count() != 0) {
+        if (!address || *address % outcome.pageSize.count() != 0) {
             throw InputError("--pool-address", 0, "it must be the address of a page, such as 0x7b91b000");
         }
         outcome.pool.base = Address{*address};

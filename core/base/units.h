@@ -46,7 +46,8 @@ constexpr Bytes operator""_GiB(unsigned long long n) {
     return Bytes{n << 30U};
 }
 
-inline constexpr Bytes pageSize = 4_KiB;
+/// A simulated machine's own is BootOutcome::pageSize.
+inline constexpr Bytes smallestPage = 4_KiB;
 
 /// A guest-physical address.
 struct Address {

@@ -120,7 +120,7 @@ std::string arrangeFailure(Scenario& scenario, const BootDiagnosis& boot) {
     constexpr Bytes largestRequest = 4_MiB;
     const FailureGroup& group = boot.evidence.failures.at(boot.cause);
     const Bytes logged =
-        (boot.cause == Cause::Oversized ? group.largest : group.first).size.value_or(pageSize);
+        (boot.cause == Cause::Oversized ? group.largest : group.first).size.value_or(smallestPage);
     const Bytes request =
         std::clamp(logged, 1_B, boot.cause == Cause::Oversized ? largestRequest : largestMapping);
     scenario.machine.memory = std::max(scenario.machine.memory, roomyMemory);

@@ -6,8 +6,17 @@
 
 namespace bouncescope {
 
-/// The running machine as a scenario, from the files in `root`/proc. Its description says what was read and
-/// what is assumed. Throws InputError if they cannot be read.
-Scenario scenarioOfMachine(const std::filesystem::path& root = "/");
+struct ThisMachine {
+    Scenario scenario;                 ///< its description says what was read and what is assumed
+    std::vector<std::string> warnings; ///< where it is not what a user would take it for
+};
+
+/// The running machine, from the files in `root`/proc and `root`/sys. Throws InputError if those that it
+/// needs cannot be read.
+ThisMachine readThisMachine(const std::filesystem::path& root = "/");
+
+inline Scenario scenarioOfMachine(const std::filesystem::path& root = "/") {
+    return readThisMachine(root).scenario;
+}
 
 } // namespace bouncescope

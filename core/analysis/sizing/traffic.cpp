@@ -1,5 +1,6 @@
 #include "core/analysis/sizing/traffic.h"
 
+#include "core/base/error.h"
 #include "core/base/format.h"
 #include "core/machine/boot/command_line.h"
 #include "core/machine/swiotlb/pool.h"
@@ -18,8 +19,12 @@ namespace bouncescope {
 namespace {
 
 /// Keeps the worse of each figure.
-void addTotals(PoolTrial& trial, const Totals& totals) {
-    trial.peak = std::max(trial.peak, totals.peakSlots);
+void addTotals(PoolTrial& trial, const Totals& totals, const BootOutcome& boot) {
+    // Where each device has a pool, the size must hold the busiest device.
+    const bool byDevice = boot.poolPerDevice && !totals.devices.empty();
+    trial.peak = std::max(trial.peak,
+                          byDevice ? std::ranges::max(totals.devices, {}, &DeviceTotals::peakSlots).peakSlots
+                                   : totals.peakSlots);
     trial.failures = std::max(trial.failures.value_or(0), totals.failedMappings);
     trial.tooSmall = trial.tooSmall ||
                      totals.failures(FailureCause::Exhausted) + totals.failures(FailureCause::Fragmented) > 0;
@@ -54,6 +59,11 @@ void keepPoolThroughChanges(Scenario& scenario) {
 } // namespace
 
 Traffic trafficOf(Scenario scenario, std::uint32_t seeds) {
+    if (boot(scenario.machine, scenario.init).hasRestrictedPool()) {
+        throw InputError(
+            "this machine has a restricted pool, whose size is the device tree's and not swiotlb='s; "
+            "try 'sweep' with --over machine.restricted_pool=1M..64M");
+    }
     Traffic traffic{.title = scenario.title};
     traffic.notes.push_back(
         fmt::format("Each row is the worst of {}. Lock waits are simulated, from {} costs.",
@@ -64,7 +74,7 @@ Traffic trafficOf(Scenario scenario, std::uint32_t seeds) {
     }
     scenario.loop = scenario.loop && scenario.until;
     traffic.settings = std::move(scenario);
-    traffic.attempt = [seeds](Scenario settings, const BootOutcome& /*boot*/, const Progress& progress) {
+    traffic.attempt = [seeds](Scenario settings, const BootOutcome& boot, const Progress& progress) {
         keepPoolThroughChanges(settings);
         PoolTrial trial;
         for (std::uint32_t nth = 0; nth < seeds; ++nth, ++settings.seed) {
@@ -74,7 +84,7 @@ Traffic trafficOf(Scenario scenario, std::uint32_t seeds) {
             if (trial.leakers.empty()) {
                 trial.leakers = leakersAmong(run.devices);
             }
-            addTotals(trial, totals);
+            addTotals(trial, totals, boot);
             trial.retries = std::max(trial.retries.value_or(0), totals.retries);
             trial.lockWait = std::max(trial.lockWait.value_or(Nanoseconds{}), totals.phases[Phase::LockWait]);
         }
@@ -112,7 +122,7 @@ Traffic trafficOf(const std::shared_ptr<const Trace>& trace, const Scenario& set
     traffic.attempt = [trace, masks](const Scenario& /*settings*/, const BootOutcome& boot,
                                      const Progress& progress) {
         PoolTrial trial;
-        addTotals(trial, replayTotals(*trace, boot, masks, progress));
+        addTotals(trial, replayTotals(*trace, boot, masks, progress), boot);
         return trial;
     };
     return traffic;

@@ -4,6 +4,7 @@
 #include "core/machine/boot/boot_rule.h"
 #include "core/machine/boot/command_line_warnings.h"
 #include "core/machine/boot/pool_sizer.h"
+#include "core/machine/boot/settled_hardware.h"
 #include "core/machine/kernel/kernel_profile.h"
 
 #include <fmt/format.h>
@@ -17,7 +18,7 @@ namespace bouncescope {
 namespace {
 
 BootRule bootRuleOf(Architecture architecture) {
-    static const std::array rules{x86BootRule()};
+    static const std::array rules{x86BootRule(), arm64BootRule(), xenBootRule()};
     return rules.at(static_cast<std::size_t>(architecture));
 }
 
@@ -25,8 +26,16 @@ InitFlag overridden(const InitFlag& flag, std::optional<bool> wish) {
     return wish ? InitFlag{.value = *wish, .setByUser = true, .source = "set by you"} : flag;
 }
 
-std::string lowLimitInWords(const Platform& platform) {
-    return formatBytes(Bytes{platform.memory.lowLimit.value});
+std::string lowLimitInWords(const MemoryLayout& layout) {
+    return formatBytes(Bytes{layout.lowLimit.value});
+}
+
+/// mem= counts from the start of RAM.
+std::optional<Address> endOfUsableMemory(const MemoryLayout& layout, const CommandLine& line) {
+    if (!line.addressLimit) {
+        return std::nullopt;
+    }
+    return layout.ranges.front().start + std::min(Bytes{line.addressLimit->value}, Bytes{1ULL << 60U});
 }
 
 /// One pass through the kernel's boot, in the kernel's order.
@@ -36,20 +45,25 @@ public:
         : kernel_(kernel), platform_(findPlatform(machine.platform)),
           rule_(bootRuleOf(platform_.architecture)),
           line_(parseCommandLine(machine.cmdline, syntaxOf(kernel))),
-          memory_(platform_.memory, machine.memory, line_.addressLimit) {
+          layout_(layoutOf(platform_, machine.hardware)),
+          memory_(layout_, machine.memory, endOfUsableMemory(layout_, line_)), lowRoom_(memory_.lowRoom()) {
         const std::uint64_t possible =
             std::clamp<std::uint64_t>(line_.possibleCpus.value_or(machine.cpus), 1, mostPossibleCpus);
         outcome_.cpus = static_cast<std::uint32_t>(std::min(possible, line_.cpuLimit.value_or(possible)));
         outcome_.topOfMemory = memory_.top();
-        outcome_.pageSize = platform_.memory.pageSize;
+        outcome_.pageSize = layout_.pageSize;
         outcome_.searchRule = {kernel.searchWalk,        kernel.keepsOffset,        kernel.padsRuns,
                                kernel.reportsPaddedSize, kernel.searchesPoolByPool, outcome_.pageSize};
         outcome_.copiesInEveryDirection = kernel.copiesInEveryDirection;
         outcome_.warnings = commandLineWarnings(machine.cmdline, syntaxOf(kernel));
         settleFlags(overrides);
+        reserveRestrictedPool(facts(), machine, lowRoom_, outcome_);
         makePool(machine.patch.segment);
         decideForcing();
-        outcome_.canGrow = machine.dynamic && kernel_.canGrowPool && outcome_.hasPool();
+        settleHardware(facts(), machine.hardware, outcome_);
+        outcome_.poolPerDevice = machine.patch.poolPerDevice && outcome_.hasPool();
+        outcome_.canGrow = machine.dynamic && kernel_.canGrowPool && outcome_.hasPool() &&
+                           !rule_.remapsPool && !outcome_.poolPerDevice;
         if (outcome_.canGrow) {
             reason("CONFIG_SWIOTLB_DYNAMIC lets the pool grow when a search fails.");
         }
@@ -63,7 +77,7 @@ private:
 
     void reason(std::string text) { outcome_.reasons.push_back(std::move(text)); }
 
-    [[nodiscard]] BootFacts facts() const { return {kernel_, platform_, line_, memory_}; }
+    [[nodiscard]] BootFacts facts() const { return {kernel_, platform_, line_, layout_, memory_}; }
 
     void settleFlags(const InitOverrides& overrides) {
         InitFlags flags = rule_.flags(facts());
@@ -89,7 +103,11 @@ private:
         reason(fmt::format("addressing_limit is {} ({}).", flags.addressingLimit.value,
                            flags.addressingLimit.source));
         if (flags.addressingLimit.value) {
-            reason("Some device may not reach all of memory, so the kernel makes a pool.");
+            const bool onlyForSmallBuffers = platform_.hasDeviceTree() && kernel_.bouncesSmallBuffers &&
+                                             !platform_.encrypted && memory_.top() <= layout_.lowLimit;
+            reason(onlyForSmallBuffers
+                       ? "Small buffers may have to bounce, so the kernel makes a pool."
+                       : "Some device may not reach all of memory, so the kernel makes a pool.");
             return true;
         }
         if (line_.mode() == ForceMode::Force) {
@@ -98,9 +116,10 @@ private:
         }
         reason("With neither that nor swiotlb=force, the kernel makes no pool.");
         if (line_.slotCount()) {
-            outcome_.warnings.emplace_back(
-                "swiotlb= gives a size, but nothing asks for a pool, so the kernel makes none. "
-                "Add \",force\" or iommu=soft if you want one.");
+            outcome_.warnings.push_back(
+                fmt::format("swiotlb= gives a size, but nothing asks for a pool, so the kernel makes none. "
+                            "Add \",force\"{} if you want one.",
+                            rule_.heedsIommuSoft ? " or iommu=soft" : ""));
         }
         return false;
     }
@@ -128,7 +147,7 @@ private:
 
     void allocate(PoolSizer& sizer) {
         const InitFlags& flags = outcome_.flags;
-        const AddressRange low = memory_.lowRoom();
+        const AddressRange low = lowRoom_;
         const AddressRange high = flags.any.value && !flags.late.value ? memory_.highRoom() : AddressRange{};
         Geometry& pool = outcome_.pool;
         pool = flags.late.value ? sizer.allocateLate(low)
@@ -140,9 +159,15 @@ private:
         if (pool.size() <= high.size()) {
             pool.base = high.end - pool.size();
             outcome_.growthRoom = pool.base > high.start ? AddressRange{high.start, pool.base} : low;
-            reason(
-                fmt::format("SWIOTLB_ANY lets the pool lie above {}, where a {}-bit device cannot reach it.",
-                            lowLimitInWords(platform_), std::bit_width(platform_.memory.lowLimit.value) - 1));
+            reason(rule_.remapsPool
+                       ? "SWIOTLB_ANY lets the pool lie high, which does no harm here."
+                       : fmt::format(
+                             "SWIOTLB_ANY lets the pool lie above {}, where a {}-bit device cannot reach it.",
+                             lowLimitInWords(layout_), std::bit_width(layout_.lowLimit.value) - 1));
+        }
+        if (rule_.remapsPool) {
+            reason("Xen exchanges each segment for adjacent machine memory below 4 GiB, so the pool is in "
+                   "reach wherever it lies. It never grows.");
         }
         reason(fmt::format("The pool has {} of 2 KiB ({}) in {}.", formatCountOf(pool.slotCount, "slot"),
                            formatBytes(pool.size()), formatCountOf(pool.areas, "area")));
@@ -199,7 +224,9 @@ private:
     const Platform& platform_;
     BootRule rule_;
     CommandLine line_;
+    MemoryLayout layout_;
     MemoryMap memory_;
+    AddressRange lowRoom_; ///< less a restricted pool
     BootOutcome outcome_;
 };
 
@@ -212,6 +239,17 @@ std::string whyIdle(const BootOutcome& outcome, const char* withPool) {
 
 } // namespace
 
+Geometry BootOutcome::poolApart(std::size_t number) const {
+    if (hasRestrictedPool() && number == 1) {
+        return restrictedPool;
+    }
+    const Bytes room{roundUp(pool.size().count(), pageSize.count())};
+    Geometry own = pool;
+    own.base = Address{roundUp(growthRoom.start.value, pageSize.count())} +
+               room * (number - (hasRestrictedPool() ? 2 : 1));
+    return poolPerDevice && own.base + room <= growthRoom.end ? own : Geometry{};
+}
+
 SwiotlbChoice swiotlbChoiceOf(const MachineConfig& machine) {
     return swiotlbChoiceOf(machine.cmdline, syntaxOf(resolveKernel(machine.kernel)));
 }
@@ -220,7 +258,7 @@ BootOutcome boot(const MachineConfig& machine, const InitOverrides& overrides) {
     const KernelProfile kernel = resolveKernel(machine.kernel);
     const KernelBehaviour behaviour = patched(kernel, machine.patch);
     BootOutcome outcome = BootSequence(machine, behaviour, overrides).take();
-    outcome.notes = kernel.notes;
+    outcome.notes.insert(outcome.notes.begin(), kernel.notes.begin(), kernel.notes.end());
     outcome.patches = patchClauses(kernel, machine.patch);
     if (!outcome.patches.empty()) {
         outcome.notes.insert(outcome.notes.begin(), patchWarning(outcome.patches));
@@ -238,8 +276,9 @@ BootOutcome boot(const MachineConfig& machine, const InitOverrides& overrides) {
     };
     check(&InitFlags::addressingLimit, &InitOverrides::addressingLimit, "The pool exists either way.");
     check(&InitFlags::force, &InitOverrides::force, "swiotlb=force already forces bouncing.");
-    const std::string noHighRoom = fmt::format("No memory above {} could hold the pool.",
-                                               lowLimitInWords(findPlatform(machine.platform)));
+    const std::string noHighRoom =
+        fmt::format("No memory above {} could hold the pool.",
+                    lowLimitInWords(layoutOf(findPlatform(machine.platform), machine.hardware)));
     check(&InitFlags::any, &InitOverrides::any, noHighRoom.c_str());
     check(&InitFlags::verbose, &InitOverrides::verbose, "The log is the same either way.");
     check(&InitFlags::late, &InitOverrides::late, nullptr);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/machine/boot/command_line.h"
+#include "core/machine/boot/hardware.h"
 #include "core/machine/kernel/kernel_patch.h"
 #include "core/machine/swiotlb/geometry.h"
 
@@ -18,6 +19,7 @@ struct MachineConfig {
     std::string cmdline;
     bool dynamic = false; ///< CONFIG_SWIOTLB_DYNAMIC
     KernelPatch patch;
+    HardwareChoices hardware;
 
     bool operator==(const MachineConfig&) const = default;
 };
@@ -57,6 +59,11 @@ struct BootOutcome {
     Geometry pool;
     /// What an old kernel makes under noforce, and never uses. There is then no `pool`.
     Geometry forbiddenPool;
+    /// The device tree's, beside `pool`.
+    Geometry restrictedPool;
+    /// Only a patched kernel: the first device keeps `pool`, and each other gets one like it.
+    bool poolPerDevice = false;
+    Hardware hardware;
     bool forceBounce = false;
     /// Encrypted memory counts as beyond every device's reach, so it bounces without being forced.
     bool bouncesPrivateMemory = false;
@@ -77,10 +84,14 @@ struct BootOutcome {
     std::string forceReason;
     std::vector<std::string> reasons;
     std::vector<std::string> warnings; ///< mistakes in the command line
-    std::vector<std::string> notes;    ///< what is assumed of the kernel
+    std::vector<std::string> notes;    ///< what is assumed of the kernel and the machine
     std::vector<std::string> log;      ///< the kernel's lines, without timestamps
 
     [[nodiscard]] bool hasPool() const { return pool.slotCount > 0; }
+    [[nodiscard]] bool hasRestrictedPool() const { return restrictedPool.slotCount > 0; }
+    /// The pools that only some devices use are numbered from 1: the restricted one, then those of single
+    /// devices. No slots if memory has no room for it.
+    [[nodiscard]] Geometry poolApart(std::size_t number) const;
     /// As the kernel logs and counts it.
     [[nodiscard]] const Geometry& madePool() const { return hasPool() ? pool : forbiddenPool; }
     bool operator==(const BootOutcome&) const = default;

@@ -13,6 +13,7 @@ struct BootFacts {
     const KernelBehaviour& kernel;
     const Platform& platform;
     const CommandLine& line;
+    const MemoryLayout& layout; ///< the platform's, with the scenario's choices
     const MemoryMap& memory;
 };
 
@@ -24,8 +25,13 @@ struct BootRule {
     void (*resize)(const BootFacts& facts, PoolSizer& sizer);
     /// What it logs once that is over.
     std::vector<std::string> (*closingLog)(const BootFacts& facts, const BootOutcome& outcome);
+    bool heedsIommuSoft = false;
+    /// The pool's memory is exchanged for other memory, so it is in reach anywhere, and cannot grow.
+    bool remapsPool = false;
 };
 
 BootRule x86BootRule();
+BootRule arm64BootRule();
+BootRule xenBootRule();
 
 } // namespace bouncescope

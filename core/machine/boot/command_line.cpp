@@ -151,6 +151,13 @@ CommandLine parseCommandLine(std::string_view text, SwiotlbSyntax syntax) {
             for (const std::string_view part : split(value, ',')) {
                 line.iommuOff = line.iommuOff || part.starts_with("off");
                 line.iommuSoft = line.iommuSoft || part.starts_with("soft");
+                line.iommuPassthrough = part == "pt" || (line.iommuPassthrough && part != "nopt");
+            }
+        } else if (name == "iommu.passthrough") {
+            line.iommuPassthrough = value == "1" || value == "y" || value == "Y" || value == "on";
+        } else if (name == "intel_iommu" || name == "amd_iommu") {
+            for (const std::string_view part : split(value, ',')) {
+                line.iommuDriverOff = part == "off" || (line.iommuDriverOff && part != "on");
             }
         } else if (name == "nr_cpus") {
             if (const std::uint64_t limit = takeNumber(value).value_or(0); limit > 0) {

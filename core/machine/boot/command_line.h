@@ -36,6 +36,8 @@ struct CommandLine {
     std::vector<SwiotlbOption> swiotlb;
     bool iommuOff = false;
     bool iommuSoft = false;
+    bool iommuDriverOff = false; ///< intel_iommu=off or amd_iommu=off
+    bool iommuPassthrough = false;
     std::optional<std::uint64_t> cpuLimit;     ///< nr_cpus=
     std::optional<std::uint64_t> possibleCpus; ///< possible_cpus=
     std::optional<Address> addressLimit;       ///< mem=

@@ -143,6 +143,13 @@ std::uint64_t PoolSizer::slotsThatFit(Bytes room) {
         }
         slotCount = roundUp(slotCount / 2, segment_);
     }
+    while (largestRemapped_ && slotSize * slotCount > *largestRemapped_) {
+        if (kernel_.halvesPool) {
+            log(fmt::format("swiotlb_memblock_alloc: Failed to remap {} bytes",
+                            (slotSize * slotCount).count()));
+        }
+        slotCount = roundUp(slotCount / 2, segment_);
+    }
     return slotCount;
 }
 
@@ -156,7 +163,8 @@ Geometry PoolSizer::allocateEarly(AddressRange room) {
         log(fmt::format("SWIOTLB bounce buffer size adjusted {} -> {} slabs", slotCount_, slotCount));
         outcome_.reasons.push_back(
             fmt::format("Only about {} is free where the pool must lie, so its size halves to {}.",
-                        formatBytes(room.size()), describeSlots(slotCount)));
+                        formatBytes(std::min(room.size(), largestRemapped_.value_or(room.size()))),
+                        describeSlots(slotCount)));
         outcome_.warnings.push_back(
             fmt::format("A pool of {} does not fit where it must lie; the kernel halved it to {}.",
                         describeSlots(slotCount_), describeSlots(slotCount)));

@@ -16,6 +16,8 @@ public:
     /// A platform's own size, which applies unless the command line chose one. `who` and `rule` make a
     /// sentence.
     void resize(Bytes wanted, std::string_view who, std::string_view rule);
+    /// The hypervisor can exchange no larger pool for low memory.
+    void remapAtMost(Bytes size) { largestRemapped_ = size; }
     /// At the top of `room`. No slots if it does not fit.
     Geometry allocateEarly(AddressRange room);
     Geometry allocateLate(AddressRange room);
@@ -34,6 +36,7 @@ private:
     SlotCount segment_;
     BootOutcome& outcome_;
     std::uint64_t slotCount_ = defaultPoolSlots;
+    std::optional<Bytes> largestRemapped_;
     bool sizeWasGiven_ = false;
     std::uint64_t areas_ = 0; ///< 0 until it is decided
 };

@@ -8,7 +8,7 @@ namespace bouncescope {
 namespace {
 
 InitFlag x86AddressingLimit(const BootFacts& facts) {
-    const Address limit = facts.platform.memory.lowLimit;
+    const Address limit = facts.layout.lowLimit;
     if (facts.platform.encrypted) {
         return {.value = true, .source = "encrypted memory"};
     }
@@ -49,7 +49,7 @@ std::vector<std::string> x86ClosingLog(const BootFacts& facts, const BootOutcome
 } // namespace
 
 BootRule x86BootRule() {
-    return {x86Flags, x86Resize, x86ClosingLog};
+    return {.flags = x86Flags, .resize = x86Resize, .closingLog = x86ClosingLog, .heedsIommuSoft = true};
 }
 
 } // namespace bouncescope

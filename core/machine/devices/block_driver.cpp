@@ -25,9 +25,8 @@ BlockDriver::Work BlockDriver::plan(const WorkloadContext& context, WorkloadOutl
     outline.device.minAlignMask = spec[disk::minAlignMask];
 
     // A driver that asks for the largest mapping gets a limit only if its device may bounce.
-    const bool mayBounce =
-        context.boot.hasPool() && routingOfBuffers(outline.device, context.boot).route == Route::Bounced;
-    const bool limited = mayBounce && !spec[disk::ignoresMaxMapping];
+    const bool limited =
+        learnsOfLargestMapping(outline.device, context.boot) && !spec[disk::ignoresMaxMapping];
     Work work{.total = spec[transfer::size],
               .block = spec[transfer::block],
               .largest =

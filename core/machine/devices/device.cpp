@@ -1,6 +1,7 @@
 #include "core/machine/devices/device.h"
 
 #include "core/base/error.h"
+#include "core/machine/dma/path_choice.h"
 
 #include <fmt/format.h>
 
@@ -16,12 +17,14 @@ DmaDevice platformDeviceFor(const DeviceKind& kind, const WorkloadContext& conte
     }
     const std::string& given = kind.usesMount ? context.mount.device : context.spec.device;
     const bool isOwn = given.empty() || given == own->second.name;
+    const Attachment attachment = kind.usesMount
+                                      ? Attachment{context.mount.untrusted, context.mount.restricted}
+                                      : Attachment{context.spec.untrusted, context.spec.restricted};
     return {.name = isOwn ? own->second.name : given,
             .logName = isOwn ? own->second.logName : given,
-            .mask = {(kind.usesMount ? context.mount.dmaBits : context.spec.dmaBits)
-                         .value_or(own->second.dmaBits)},
-            .path = DirectPath{context.boot.forceBounce || context.boot.bouncesPrivateMemory,
-                               platform.encrypted}};
+            .mask = maskOf(own->second, kind.usesMount ? context.mount.dmaBits : context.spec.dmaBits,
+                           context.boot),
+            .path = choosePath(attachment, context.kernel, platform, context.boot)};
 }
 
 /// Calls `use` with the driver, and with the plan's work in that driver's own type.

@@ -51,7 +51,19 @@ inline constexpr WorkloadParameter<std::uint32_t> deviceQueues{
 
 /// How a device's path treats the buffers that tasks get.
 inline Routing routingOfBuffers(const DmaDevice& device, const BootOutcome& boot) {
-    return device.route(bufferTopOf(boot) - boot.pageSize, boot.pageSize);
+    return device.route(bufferTopOf(boot) - boot.pageSize, boot.pageSize, Direction::ToDevice);
+}
+
+/// Whether a driver that asks for the largest mapping is told of the pool's limit.
+inline bool learnsOfLargestMapping(const DmaDevice& device, const BootOutcome& boot) {
+    if (const auto* iommu = std::get_if<IommuPath>(&device.path)) {
+        return iommu->tellsLimit;
+    }
+    if (const auto* xen = std::get_if<XenPath>(&device.path)) {
+        return xen->tellsLimit;
+    }
+    return device.takes<RestrictedPath>() ||
+           (boot.hasPool() && routingOfBuffers(device, boot).route == Route::Bounced);
 }
 
 /// A task's place among those of its device.

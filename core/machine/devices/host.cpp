@@ -35,7 +35,7 @@ std::uint32_t Apertures::open(std::span<const Mapping> mappings, std::size_t cac
             ++opened;
             continue;
         }
-        const std::uint64_t page = mapping.address.value / pageSize.count();
+        const std::uint64_t page = mapping.address.value / smallestPage.count();
         const auto [entry, isNew] = lastUse_.try_emplace(page, 0);
         opened += isNew ? 1 : 0;
         pages_.erase(entry->second);

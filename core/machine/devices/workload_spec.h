@@ -33,6 +33,8 @@ struct WorkloadSpec {
     std::uint32_t tasks = 1;
     std::string device; ///< its name; empty for the platform's own
     std::optional<std::uint32_t> dmaBits;
+    std::optional<bool> untrusted;
+    std::optional<bool> restricted;
     std::uint32_t leakPercent = 0;                        ///< of its unmaps that the driver forgets
     std::map<std::string_view, std::uint64_t> parameters; ///< those that are not at their default
 
@@ -73,6 +75,8 @@ struct MountConfig {
     std::string device; ///< its name; empty for the platform's own
     std::optional<std::uint32_t> dmaBits;
     std::optional<bool> accessPlatform;
+    std::optional<bool> untrusted;
+    std::optional<bool> restricted;
     std::uint32_t leakPercent = 0;
 
     bool operator==(const MountConfig&) const = default;

@@ -6,7 +6,9 @@ namespace bouncescope {
 namespace {
 
 Need needOf(const Mapping& mapping, const DmaDevice& device) {
-    return {mapping.address, mapping.size, device.minAlignMask};
+    const auto* iommu = std::get_if<IommuPath>(&device.path);
+    return {mapping.address, mapping.size, device.minAlignMask,
+            iommu != nullptr ? static_cast<std::uint32_t>(iommu->granule.count() - 1) : 0};
 }
 
 void failMapping(Mapping& mapping, FailureCause cause) {
@@ -23,13 +25,20 @@ FailureCause causeOf(Refusal refusal) {
 
 } // namespace
 
-DmaLayer::DmaLayer(const BootOutcome& boot)
+DmaLayer::DmaLayer(const BootOutcome& boot, PoolIndex highestPool)
     : pools_({boot.pool, boot.searchRule}, boot.growthRoom, boot.pageSize), canGrow_(boot.canGrow),
-      copiesInEveryDirection_(boot.copiesInEveryDirection) {}
+      copiesInEveryDirection_(boot.copiesInEveryDirection) {
+    if (boot.hasRestrictedPool()) {
+        pools_.setApart(boot.restrictedPool, PoolKind::Restricted);
+    }
+    while (pools_.size() <= highestPool) {
+        pools_.setApart(boot.poolApart(pools_.size()), PoolKind::Device);
+    }
+}
 
 void DmaLayer::map(Mapping& mapping, const DmaDevice& device, CpuId cpu) {
     searched_ = false;
-    const Routing routing = device.route(mapping.address, mapping.size);
+    const Routing routing = device.route(mapping.address, mapping.size, mapping.direction);
     mapping.route = routing.route;
     mapping.reason = routing.reason;
     mapping.failure = routing.failure;
@@ -39,15 +48,17 @@ void DmaLayer::map(Mapping& mapping, const DmaDevice& device, CpuId cpu) {
 }
 
 void DmaLayer::bounce(Mapping& mapping, const DmaDevice& device, CpuId cpu) {
-    if (pools_.slotCount() == 0) {
+    if (pools_.at(device.pool).slotCount() == 0) {
         return failMapping(mapping, FailureCause::NoPool);
     }
     searched_ = true;
     const Bytes copied =
         copiesInEveryDirection_ || mapping.direction != Direction::FromDevice ? mapping.size : 0_B;
-    const auto result = pools_.allocate(needOf(mapping, device), cpu);
+    const Need need = needOf(mapping, device);
+    const auto result =
+        device.pool == 0 ? pools_.allocate(need, cpu) : pools_.allocateIn(device.pool, need, cpu);
     if (const Refusal* refusal = std::get_if<Refusal>(&result)) {
-        if (!canGrow_ || *refusal == Refusal::TooLarge) {
+        if (!canGrow_ || device.pool != 0 || *refusal == Refusal::TooLarge) {
             return failMapping(mapping, causeOf(*refusal));
         }
         mapping.route = Route::OneOffPool;
@@ -58,8 +69,8 @@ void DmaLayer::bounce(Mapping& mapping, const DmaDevice& device, CpuId cpu) {
     // The kernel has already copied by the time it checks the slot's address.
     mapping.copiedIn = copied;
     if (const Address slot = pools_.addressOf(pool, grant.dataSlot());
-        !device.mask.reaches(slot, mapping.size)) {
-        unreachable_ = slot;
+        !device.reachesCopy(slot, grant.dataSlot(), mapping.size)) {
+        unreachable_ = slot + device.mask.busOffset;
         pools_.release(pool, grant.run);
         return failMapping(mapping, FailureCause::AddressOverflow);
     }
@@ -99,31 +110,39 @@ SearchPlan DmaLayer::planFor(const Mapping& mapping, const DmaDevice& device) co
 }
 
 MappingFailure DmaLayer::failureOf(const Mapping& mapping, const DmaDevice& device, Nanoseconds time) const {
+    const PoolUse use = pools_.useOf(device.pool);
     return {.cause = mapping.failure,
             .time = time,
             .size = mapping.size,
             .neededSlots = static_cast<SlotCount>(planFor(mapping, device).length),
-            .usedSlots = pools_.used(),
-            .poolSlots = pools_.slotCount(),
-            .largestFreeRun = pools_.largestFreeRun(),
+            .usedSlots = use.used,
+            .poolSlots = use.slotCount,
+            .largestFreeRun = use.largestFreeRun,
             .segment = pools_.segment()};
 }
 
 std::string DmaLayer::kernelMessageFor(const Mapping& mapping, const DmaDevice& device) const {
     const auto overflow = [&](const char* what, Address address) {
-        return fmt::format("{} addr {:#018x}+{} overflow (mask {:x}, bus limit 0).", what, address.value,
-                           mapping.size.count(), device.mask.value());
+        return fmt::format("{} addr {:#018x}+{} overflow (mask {:x}, bus limit {:x}).", what, address.value,
+                           mapping.size.count(), device.mask.value(),
+                           device.mask.busLimit == DmaMask::noLimit ? 0 : device.mask.busLimit);
     };
+    const PoolUse use = pools_.useOf(device.pool);
     switch (mapping.failure) {
     case FailureCause::NoPool:
-        return overflow("DMA", mapping.address);
+        if (device.takes<IommuPath>()) {
+            return "DMA bounce buffers are inactive, unable to map unaligned transaction.";
+        }
+        return device.takes<XenPath>() ? "Can not allocate SWIOTLB buffer earlier and can't now provide you "
+                                         "with the DMA bounce buffer"
+                                       : overflow("DMA", mapping.address + device.mask.busOffset);
     case FailureCause::AddressOverflow:
         return overflow("swiotlb", unreachable_);
     case FailureCause::Exhausted:
     case FailureCause::Fragmented:
     case FailureCause::Oversized:
         return fmt::format("swiotlb buffer is full (sz: {} bytes), total {} (slots), used {} (slots)",
-                           planFor(mapping, device).reportedSize.count(), pools_.slotCount(), pools_.used());
+                           planFor(mapping, device).reportedSize.count(), use.slotCount, use.used);
     case FailureCause::PrivateMemory:
     case FailureCause::None:
         break;

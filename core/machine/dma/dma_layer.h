@@ -8,7 +8,8 @@ namespace bouncescope {
 /// Sends a mapping the way that its device's path says, and counts the copies that follow from it.
 class DmaLayer {
 public:
-    explicit DmaLayer(const BootOutcome& boot);
+    /// `highestPool` is the highest DmaDevice::pool of its devices.
+    explicit DmaLayer(const BootOutcome& boot, PoolIndex highestPool = 0);
 
     /// Sets the mapping's route, and its run or its failure. All but old kernels copy in for every direction:
     /// a device may write less than the buffer holds, and unmapping copies all of it back.
@@ -26,7 +27,12 @@ public:
     }
     [[nodiscard]] MappingFailure failureOf(const Mapping& mapping, const DmaDevice& device,
                                            Nanoseconds time) const;
-    /// The kernel's message for a failed mapping, without the device's name; empty if it has none.
+    /// The kernel knows nothing of a host that cannot read, and Xen's code is silent on a slot out of reach.
+    [[nodiscard]] static bool isLogged(FailureCause cause, const DmaDevice& device) {
+        return cause != FailureCause::PrivateMemory &&
+               !(cause == FailureCause::AddressOverflow && device.takes<XenPath>());
+    }
+    /// The kernel's message for a failure that is logged, without the device's name.
     [[nodiscard]] std::string kernelMessageFor(const Mapping& mapping, const DmaDevice& device) const;
 
     /// Where the copy lies. Empty if there is none, and for a one-off pool, whose place is not simulated.
@@ -46,7 +52,7 @@ private:
     bool canGrow_;
     bool copiesInEveryDirection_;
     bool searched_ = false;
-    Address unreachable_; ///< of the last slot that a device could not reach
+    Address unreachable_; ///< the bus address of the last slot that a device could not reach
 };
 
 } // namespace bouncescope

@@ -24,13 +24,21 @@ std::string_view nameOf(Route route) {
 }
 
 std::string_view nameOf(BounceReason reason) {
-    constexpr std::array<std::string_view, bounceReasonCount> names{"", "forced", "mask", "encrypted"};
+    constexpr std::array<std::string_view, bounceReasonCount> names{
+        "", "forced", "mask", "encrypted", "kmalloc", "xen", "untrusted", "restricted"};
     return names.at(static_cast<std::size_t>(reason));
 }
 
 std::string_view clauseFor(BounceReason reason) {
     constexpr std::array<std::string_view, bounceReasonCount> clauses{
-        "", "the kernel forces it", "the buffer is out of its reach", "memory is encrypted"};
+        "",
+        "the kernel forces it",
+        "the buffer is out of its reach",
+        "memory is encrypted",
+        "the buffer is small, and the device is not coherent",
+        "the buffer's pages are not adjacent in machine memory",
+        "the device is untrusted, and the buffer is not whole pages",
+        "the device has a restricted pool"};
     return clauses.at(static_cast<std::size_t>(reason));
 }
 
@@ -66,7 +74,7 @@ std::string explain(const MappingFailure& failure) {
     case FailureCause::AddressOverflow:
         return "Out of reach: the pool itself lies beyond the addresses that the device can use.";
     case FailureCause::PrivateMemory:
-        return "Private memory: the page is encrypted and was not bounced, so the host cannot use it.";
+        return "Private memory: the page is not shared and was not bounced, so the host cannot use it.";
     case FailureCause::None:
         break;
     }

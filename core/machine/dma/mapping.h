@@ -30,9 +30,13 @@ enum class BounceReason : std::uint8_t {
     Forced,
     Mask,
     Encrypted,
+    Kmalloc,    ///< it is small, and the device is not coherent
+    Xen,        ///< its pages are not adjacent in machine memory
+    Untrusted,  ///< it is not whole granules of the IOMMU
+    Restricted, ///< the device has a restricted pool
 };
 
-inline constexpr std::size_t bounceReasonCount = static_cast<std::size_t>(BounceReason::Encrypted) + 1;
+inline constexpr std::size_t bounceReasonCount = static_cast<std::size_t>(BounceReason::Restricted) + 1;
 
 enum class FailureCause : std::uint8_t {
     None,
@@ -41,7 +45,7 @@ enum class FailureCause : std::uint8_t {
     Oversized,
     NoPool,
     AddressOverflow, ///< the pool itself lies beyond the device's mask
-    PrivateMemory,   ///< an encrypted guest gave the host a page that it cannot read
+    PrivateMemory,   ///< an encrypted or protected guest gave the host a page that it cannot read
 };
 
 /// One buffer, or one page of it, made visible to a device.

@@ -38,6 +38,13 @@ struct KernelBehaviour {
     bool searchesPoolByPool = false;
     bool copiesInEveryDirection = false;
 
+    // Other machines than plain x86.
+    bool bouncesSmallBuffers = false; ///< the kmalloc rule
+    bool shrinksKmallocPool = false;
+    bool hasRestrictedPools = false;
+    bool xenTellsLimit = false;
+    bool iommuTellsLimit = false;
+
     // 9p.
     Bytes defaultMsize;
     bool sizesBuffersByMessage = false;

@@ -30,6 +30,9 @@ std::vector<std::string> patchClauses(const KernelBehaviour& kernel, const Kerne
     if (patch.skipsCopyIn && kernel.copiesInEveryDirection) {
         clauses.emplace_back("no copy-in for from-device mappings");
     }
+    if (patch.poolPerDevice) {
+        clauses.emplace_back("a pool for each device");
+    }
     return clauses;
 }
 

@@ -13,6 +13,7 @@ struct KernelPatch {
     SlotCount segment = segmentSlots;
     std::optional<SearchWalk> search;
     bool skipsCopyIn = false; ///< of a mapping that only the device writes
+    bool poolPerDevice = false;
 
     bool operator==(const KernelPatch&) const = default;
 };

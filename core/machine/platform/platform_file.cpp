@@ -7,15 +7,18 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 
 namespace bouncescope {
 namespace {
 
 Architecture parseArchitecture(const std::string& text) {
-    if (text != "x86") {
-        throw InputError(inQuotes(text) + " has no boot rule; choose x86");
+    constexpr std::array<std::string_view, 3> names{"x86", "arm64", "xen-pv"};
+    const auto* const found = std::ranges::find(names, text);
+    if (found == names.end()) {
+        throw InputError(inQuotes(text) + " has no boot rule; choose x86, arm64 or xen-pv");
     }
-    return Architecture::X86;
+    return static_cast<Architecture>(found - names.begin());
 }
 
 Address parseAddress(const std::string& text) {
@@ -27,10 +30,30 @@ Address parseAddress(const std::string& text) {
     return address;
 }
 
-Bytes parsePageSize(const std::string& text) {
+Bytes parseAddressAsBytes(const std::string& text) {
+    return Bytes{parseAddress(text).value};
+}
+
+Bytes parseBusLimit(const std::string& text) {
+    const Bytes limit = parseAddressAsBytes(text);
+    if (limit < 16_MiB) {
+        throw InputError("a bus reaches 16 MiB at least");
+    }
+    return limit;
+}
+
+std::uint32_t parseScatteredPercent(const std::string& text) {
+    const std::uint64_t percent = parseCount(text);
+    if (percent > 100) {
+        throw InputError("it must be from 0 to 100");
+    }
+    return static_cast<std::uint32_t>(percent);
+}
+
+Bytes parseRestrictedPool(const std::string& text) {
     const Bytes size = parseBytes(text);
-    if (size != 4_KiB && size != 16_KiB && size != 64_KiB) {
-        throw InputError("a page is 4 KiB, 16 KiB or 64 KiB");
+    if (size > 2_GiB) {
+        throw InputError("it must be 2 GiB at most");
     }
     return size;
 }
@@ -88,19 +111,34 @@ public:
         read(facts, "virtio_uses_dma", platform_.virtioUsesDma, parseBoolean);
         read(facts, "page_sized_iounit", platform_.pageSizedIounit, parseBoolean);
         read(facts, "command_line_advice", platform_.commandLineAdvice, std::identity{});
-        if (facts.has("forces_by_design")) {
-            platform_.forcesByDesign = facts.flag("forces_by_design");
+        readIfGiven(facts, "forces_by_design", platform_.forcesByDesign, parseBoolean);
+        readIfGiven(facts, "protected", platform_.isProtected, parseBoolean);
+        readIfGiven(facts, "coherent", platform_.coherent, parseBoolean);
+        readIfGiven(facts, "iommu", platform_.hasIommu, parseBoolean);
+        if (!platform_.coherent && !platform_.hasDeviceTree()) {
+            facts.fail("coherent", "only an arm64 platform can have devices that are not coherent");
         }
+        if (platform_.hasIommu && !platform_.canHaveIommu()) {
+            facts.fail("iommu", "a Xen, encrypted or protected guest has no IOMMU of its own");
+        }
+        platform_.note = facts.textOr("note", platform_.note);
         platform_.mountOptions = facts.textOr("mount_options", platform_.mountOptions);
     }
 
     void readMemory(const DataTable& memory) {
-        memory.allowOnly({"page_size", "low_limit", "ranges", "taken_at_bottom", "taken_at_top"});
+        memory.allowOnly({"page_size", "low_limit", "ranges", "taken_at_bottom", "taken_at_top",
+                          "restricted_pool", "machine_start", "scattered_percent"});
         MemoryLayout& layout = platform_.memory;
         read(memory, "page_size", layout.pageSize, parsePageSize);
         read(memory, "low_limit", layout.lowLimit, parseAddress);
         read(memory, "taken_at_bottom", layout.takenAtBottom, parseBytes);
         read(memory, "taken_at_top", layout.takenAtTop, parseBytes);
+        readIfGiven(memory, "restricted_pool", platform_.restrictedPool, parseRestrictedPool);
+        readIfGiven(memory, "machine_start", platform_.machineStart, parseAddress);
+        readIfGiven(memory, "scattered_percent", platform_.scatteredPercent, parseScatteredPercent);
+        if (platform_.restrictedPool > 0_B && !platform_.hasDeviceTree()) {
+            memory.fail("restricted_pool", "only an arm64 platform can have a restricted pool");
+        }
         if (memory.has("ranges") || !hasBase_) {
             layout.ranges = readRamRanges(memory);
         }
@@ -114,11 +152,13 @@ public:
                 devices.fail(driver, "the device " + driver + " is missing");
             }
             const DataTable row = devices.table(driver);
-            row.allowOnly({"name", "log_name", "dma_bits"});
+            row.allowOnly({"name", "log_name", "dma_bits", "bus_limit", "bus_offset"});
             PlatformDevice& device = platform_.devices[driver];
             read(row, "name", device.name, std::identity{});
             read(row, "log_name", device.logName, std::identity{});
             read(row, "dma_bits", device.dmaBits, parseDmaBits);
+            readIfGiven(row, "bus_limit", device.busLimit, parseBusLimit);
+            readIfGiven(row, "bus_offset", device.busOffset, parseAddressAsBytes);
         }
     }
 
@@ -145,7 +185,7 @@ public:
 
     /// A platform does not share its base's signs.
     void readSigns(const DataTable& signs) {
-        signs.allowOnly({"log", "release", "cpu_flags"});
+        signs.allowOnly({"log", "release", "cpu_flags", "files", "unless_files"});
         const auto listed = [&signs](std::string_view key) {
             std::vector<std::string> texts = signs.texts(key);
             for (std::string& text : texts) {
@@ -160,7 +200,8 @@ public:
             }
             return texts;
         };
-        platform_.signs = {listed("log"), listed("release"), listed("cpu_flags")};
+        platform_.signs = {listed("log"), listed("release"), listed("cpu_flags"), listed("files"),
+                           listed("unless_files")};
     }
 
 private:
@@ -171,11 +212,27 @@ private:
         }
     }
 
+    template <typename Value, typename Parser>
+    static void readIfGiven(const DataTable& table, std::string_view key, Value& value,
+                            const Parser& parser) {
+        if (table.has(key)) {
+            value = table.parsed(key, parser);
+        }
+    }
+
     Platform& platform_;
     bool hasBase_;
 };
 
 } // namespace
+
+Bytes parsePageSize(std::string_view text) {
+    const Bytes size = parseBytes(text);
+    if (size != 4_KiB && size != 16_KiB && size != 64_KiB) {
+        throw InputError("a page is 4 KiB, 16 KiB or 64 KiB");
+    }
+    return size;
+}
 
 Platform readPlatformFile(const std::string& name, std::string_view text, const std::string& fileName,
                           const std::function<Platform(const std::string&)>& baseNamed) {
@@ -183,9 +240,11 @@ Platform readPlatformFile(const std::string& name, std::string_view text, const 
     file.allowOnly({"platform", "memory", "devices", "costs", "signs"});
     const DataTable facts = file.table("platform");
     facts.allowOnly({"title", "based_on", "architecture", "encrypted", "apertures", "virtio_uses_dma",
-                     "page_sized_iounit", "forces_by_design", "mount_options", "command_line_advice"});
+                     "page_sized_iounit", "forces_by_design", "mount_options", "command_line_advice", "note",
+                     "protected", "coherent", "iommu"});
     Platform platform = facts.has("based_on") ? facts.parsed("based_on", baseNamed) : Platform{};
     platform.name = name;
+    platform.bases += facts.has("based_on") ? 1 : 0;
     PlatformFileReader reader(platform, facts.has("based_on"));
     reader.readFacts(facts);
     reader.readMemory(file.table("memory"));

@@ -27,24 +27,73 @@ std::variant<PoolGrant, Refusal> PoolList::allocate(const Need& need, CpuId cpu)
         for (std::size_t inner = 0; inner < (poolByPool ? areas : pools); ++inner) {
             const std::size_t index = pools - 1 - (poolByPool ? outer : inner);
             const auto tried = static_cast<std::uint32_t>(poolByPool ? inner : outer);
-            auto& [pool, firstSlot, firstArea] = entries_[index];
-            if (tried >= pool.geometry().areas) {
+            if (tried >= at(index).geometry().areas || entries_[index].isApart()) {
                 continue;
             }
-            const std::uint32_t area = pool.areaToSearch(cpu, tried);
-            const auto [run, examined] = pool.takeFrom(area, plan);
-            visits_.push_back({firstArea + area, examined});
-            if (run) {
-                used_ += run->length;
-                return PoolGrant{static_cast<PoolIndex>(index),
-                                 {{firstSlot + run->first, run->length}, plan.padding}};
+            if (const auto grant = searchArea(index, tried, plan, cpu)) {
+                return *grant;
             }
         }
     }
-    if (!first.couldHold(plan)) {
+    return refusalOf(0, plan);
+}
+
+std::variant<PoolGrant, Refusal> PoolList::allocateIn(PoolIndex pool, const Need& need, CpuId cpu) {
+    const SearchPlan plan = at(pool).planFor(need);
+    visits_.clear();
+    for (std::uint32_t tried = 0; tried < at(pool).geometry().areas && plan.length <= segment(); ++tried) {
+        if (const auto grant = searchArea(pool, tried, plan, cpu)) {
+            return *grant;
+        }
+    }
+    return refusalOf(pool, plan);
+}
+
+inline std::optional<PoolGrant> PoolList::searchArea(std::size_t pool, std::uint32_t tried,
+                                                     const SearchPlan& plan, CpuId cpu) {
+    Entry& entry = entries_[pool];
+    const std::uint32_t area = entry.pool.areaToSearch(cpu, tried);
+    const auto [run, examined] = entry.pool.takeFrom(area, plan);
+    visits_.push_back({entry.firstArea + area, examined});
+    if (!run) {
+        return std::nullopt;
+    }
+    used_ += run->length;
+    return PoolGrant{static_cast<PoolIndex>(pool),
+                     {{entry.firstSlot + run->first, run->length}, plan.padding}};
+}
+
+Refusal PoolList::refusalOf(PoolIndex pool, const SearchPlan& plan) const {
+    if (!at(pool).couldHold(plan)) {
         return Refusal::TooLarge;
     }
-    return isExhausted(used_, slotCount(), plan.length) ? Refusal::Exhausted : Refusal::Fragmented;
+    std::uint64_t used = 0;
+    std::uint64_t total = 0;
+    for (const Entry& entry : entries_) {
+        if (pool == 0 ? !entry.isApart() : &entry == &entries_[pool]) {
+            used += entry.pool.used();
+            total += entry.pool.slotCount();
+        }
+    }
+    return isExhausted(used, total, plan.length) ? Refusal::Exhausted : Refusal::Fragmented;
+}
+
+PoolUse PoolList::useOf(PoolIndex pool) const {
+    PoolUse use;
+    for (const Entry& entry : entries_) {
+        if (pool == 0 ? !entry.isApart() : &entry == &entries_[pool]) {
+            use.used += entry.pool.used();
+            use.slotCount += entry.pool.slotCount();
+            if (use.largestFreeRun < segment()) {
+                use.largestFreeRun = std::max(use.largestFreeRun, entry.pool.largestFreeRun());
+            }
+        }
+    }
+    return use;
+}
+
+void PoolList::setApart(const Geometry& geometry, PoolKind kind) {
+    entries_.push_back({Pool(geometry, at(0).rule()), slotCount(), areaCount(), kind});
 }
 
 void PoolList::release(PoolIndex pool, SlotRun run) {
@@ -65,7 +114,7 @@ bool PoolList::grow() {
     room_.start = base + block;
     const auto slotsAdded = static_cast<SlotCount>(size / slotSize);
     Pool added = at(0).withGeometry({slotsAdded, std::min(first.areas, slotsAdded / segment()), base});
-    entries_.push_back({std::move(added), slotCount(), areaCount()});
+    entries_.push_back({std::move(added), slotCount(), areaCount(), PoolKind::Added});
     return true;
 }
 

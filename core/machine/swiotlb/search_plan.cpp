@@ -11,19 +11,20 @@ std::uint32_t slotsCovering(std::uint64_t mask) {
     return static_cast<std::uint32_t>(mask / slotSize.count() + 1);
 }
 
+/// An IOMMU maps whole granules.
+Bytes inGranules(Bytes size, const Need& need) {
+    return Bytes{(size.count() + need.allocAlignMask) & ~std::uint64_t{need.allocAlignMask}};
+}
+
 SearchPlan planStrided(const Need& need, Bytes page) {
-    const Bytes span = need.size + Bytes{need.original.value & need.minAlignMask & withinSlot};
+    const Bytes asked = inGranules(need.size, need);
+    const Bytes span = asked + Bytes{need.original.value & need.minAlignMask & withinSlot};
     const std::uint64_t match = need.minAlignMask & ~(need.allocAlignMask | withinSlot);
     const std::uint32_t stride = slotsCovering(match) * (span >= page ? slotsCovering(page.count() - 1) : 1);
     return {.length = slotsFor(span),
             .stride = std::max(stride, slotsCovering(need.allocAlignMask)),
             .matchBits = match,
-            .reportedSize = need.size};
-}
-
-/// An IOMMU maps whole granules.
-Bytes inGranules(Bytes size, const Need& need) {
-    return Bytes{(size.count() + need.allocAlignMask) & ~std::uint64_t{need.allocAlignMask}};
+            .reportedSize = asked};
 }
 
 SearchPlan planMatched(const Need& need, Bytes page) {

@@ -53,6 +53,19 @@ void addLatency(Chart& chart, const RunLayer& layer) {
     }
 }
 
+/// Of the last boot by `time`. Beside a restricted pool, an idle default one is no room for anything.
+SlotCount slotsAtBoot(const Run& run, const Epoch& epoch, Nanoseconds time) {
+    SlotCount usable = 0;
+    bool anyApart = false;
+    for (const PoolTotals& pool : run.totals.pools) {
+        if (pool.madeAt <= time && !pool.wasAdded()) {
+            usable = (pool.firstSlot == 0 ? 0 : usable) + (pool.peakSlots > 0 ? pool.geometry.slotCount : 0);
+            anyApart = pool.isApart();
+        }
+    }
+    return anyApart && usable > 0 ? usable : epoch.boot.pool.slotCount;
+}
+
 void addOccupancy(Chart& chart, const RunLayer& layer) {
     const auto columns = layer.columns();
     ChartSeries used{.name = "peak in use",
@@ -65,7 +78,7 @@ void addOccupancy(Chart& chart, const RunLayer& layer) {
     ChartSeries pool{
         .name = "pool at boot", .mark = ChartMark::Steps, .ink = ChartInk::Muted, .dash = ChartDash::Dotted};
     if (const Epoch* epoch = layer.run.epochAt(layer.span.to)) {
-        const SlotCount size = epoch->boot.pool.slotCount;
+        const SlotCount size = slotsAtBoot(layer.run, *epoch, layer.span.to);
         used.name += size > 0 ? ", of " + formatCountOf(size, "slot") : " (no pool)";
         // Far above the peak, the pool's line would flatten everything else.
         if (size > 0 && size <= 4 * peak) {

@@ -28,6 +28,22 @@ std::string addedPoolsText(const Totals& totals) {
                                           formatCountOf(count, "pool"), formatBytes(size), end.value)});
 }
 
+/// Only where some devices have a pool apart from the default one.
+std::string poolsApartText(const Run& run) {
+    const std::vector<PoolTotals>& pools = run.totals.pools;
+    if (std::ranges::none_of(pools, &PoolTotals::isApart)) {
+        return {};
+    }
+    TextRows rows{{"Pool", "size", "slots", "peak slots"}};
+    for (const PoolTotals& pool : pools) {
+        if (!pool.wasAdded()) {
+            rows.push_back({"  " + labelOf(pool, run), formatBytes(pool.geometry.size()),
+                            formatCount(pool.geometry.slotCount), formatCount(pool.peakSlots)});
+        }
+    }
+    return '\n' + textTable(rows);
+}
+
 } // namespace
 
 std::string devicesText(const Run& run) {
@@ -54,7 +70,7 @@ std::string devicesText(const Run& run) {
     }
     return rows.size() == 1 ? ""
                             : '\n' + textTable(rows) + textSection("Leaks", leakParagraphs(run.devices)) +
-                                  addedPoolsText(run.totals);
+                                  poolsApartText(run) + addedPoolsText(run.totals);
 }
 
 std::vector<DeviceVerdict> observedVerdicts(const Run& run) {

@@ -60,13 +60,16 @@ OrderedJson poolsJson(const Summary& summary) {
     OrderedJson pools = OrderedJson::array();
     for (const PoolTotals& pool : summary.totals.pools) {
         const Geometry& geometry = pool.geometry;
-        pools.push_back({{"kind", pool.wasAdded() ? "added" : "default"},
+        pools.push_back({{"kind", nameOf(pool.kind)},
                          {"address", knownIf(geometry.base != Address{}, geometry.base.value)},
                          {"slots", knownIf(summary.coverage.poolSize, geometry.slotCount)},
                          {"areas", knownIf(geometry.areas > 0, geometry.areas)},
                          {"first_slot", pool.firstSlot},
                          {"made_ns", knownIf(summary.boot.has_value(), pool.madeAt.count())},
                          {"peak_slots", knownIf(summary.coverage.slotsAndCopies, pool.peakSlots)}});
+        if (pool.kind == PoolKind::Device) {
+            pools.back()["device"] = summary.devices.at(pool.device).name;
+        }
     }
     return pools;
 }

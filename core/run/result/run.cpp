@@ -36,6 +36,20 @@ std::vector<std::string> Run::patches() const {
     return clauses;
 }
 
+Addressing Run::addressingOf(DeviceId device, Nanoseconds time) const {
+    const Epoch* epoch = epochAt(time);
+    if (epoch == nullptr) {
+        return Addressing::Guest;
+    }
+    const auto found = std::ranges::find(epoch->verdict.devices, deviceName(device), &DeviceVerdict::name);
+    return found != epoch->verdict.devices.end() ? found->addressing : Addressing::Guest;
+}
+
+std::string labelOf(const PoolTotals& pool, const Run& run) {
+    return pool.kind == PoolKind::Device ? "pool of " + std::string(run.deviceName(pool.device))
+                                         : std::string(nameOf(pool.kind)) + " pool";
+}
+
 std::string basisSentence(Basis basis) {
     switch (basis) {
     case Basis::Measured:

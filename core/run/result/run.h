@@ -78,11 +78,16 @@ struct Run {
     [[nodiscard]] std::vector<std::string> patches() const;
     /// Null for a trace.
     [[nodiscard]] const Epoch* epochAt(Nanoseconds time) const;
+    /// What a device is given for a buffer that does not bounce.
+    [[nodiscard]] Addressing addressingOf(DeviceId device, Nanoseconds time) const;
     /// Empty for an unknown device.
     [[nodiscard]] std::string_view deviceName(DeviceId device) const {
         return device < devices.size() ? std::string_view(devices[device].name) : std::string_view();
     }
 };
+
+/// "default pool", "restricted pool", "pool of disk"
+std::string labelOf(const PoolTotals& pool, const Run& run);
 
 /// "Counts and slots follow the kernel; times are fitted to the 2022 report."
 std::string basisSentence(Basis basis);

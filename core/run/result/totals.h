@@ -35,11 +35,14 @@ struct DeviceTotals {
 /// A pool that the run has had. A restart makes a new one.
 struct PoolTotals {
     Geometry geometry;
-    SlotIndex firstSlot = 0; ///< 0 for one that boot made; an added pool's slots are numbered on from there
+    SlotIndex firstSlot = 0; ///< 0 for a boot's first pool; the others' slots are numbered on from there
     Nanoseconds madeAt{};
     SlotCount peakSlots = 0;
+    PoolKind kind = PoolKind::Default;
+    DeviceId device = unknownDevice; ///< of a pool that is one device's
 
-    [[nodiscard]] bool wasAdded() const { return firstSlot > 0; }
+    [[nodiscard]] bool isApart() const { return kind > PoolKind::Added; }
+    [[nodiscard]] bool wasAdded() const { return kind == PoolKind::Added; }
     bool operator==(const PoolTotals&) const = default;
 };
 

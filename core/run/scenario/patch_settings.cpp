@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/machine/kernel/kernel_profile.h"
 #include "core/run/scenario/setting_builder.h"
+#include "core/run/scenario/setting_keys.h"
 
 #include <fmt/format.h>
 
@@ -61,6 +62,10 @@ std::vector<Setting> patchRows() {
             "What if a from-device mapping were not copied into its slots? Old data could then come back")
             .takes(SettingType::Boolean)
             .field<&Scenario::machine, &MachineConfig::patch, &KernelPatch::skipsCopyIn>(),
+        patchRow(keys::patchPoolPerDevice, "pool for each device",
+                 "What if each device had a pool of its own, as large as the default one?")
+            .takes(SettingType::Boolean)
+            .field<&Scenario::machine, &MachineConfig::patch, &KernelPatch::poolPerDevice>(),
     };
 }
 
@@ -68,7 +73,7 @@ std::string whyPatchHasNoEffect(const Scenario& settings, const BootOutcome& boo
     if (!isPatchKey(key)) {
         return {};
     }
-    if (boot.madePool().slotCount == 0) {
+    if (boot.madePool().slotCount == 0 && !boot.hasRestrictedPool()) {
         return "There is no pool.";
     }
     const KernelProfile kernel = resolveKernel(settings.machine.kernel);

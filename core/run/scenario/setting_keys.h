@@ -17,6 +17,12 @@ inline constexpr const char* machinePool = "machine.pool";
 inline constexpr const char* machineAreas = "machine.areas";
 inline constexpr const char* machineSwiotlb = "machine.swiotlb";
 inline constexpr const char* machineDynamic = "machine.dynamic";
+inline constexpr const char* machinePageSize = "machine.page_size";
+inline constexpr const char* machineCoherent = "machine.coherent";
+inline constexpr const char* machineBusLimit = "machine.bus_limit";
+inline constexpr const char* machineIommu = "machine.iommu";
+inline constexpr const char* machineRestrictedPool = "machine.restricted_pool";
+inline constexpr const char* machineScatteredPercent = "machine.scattered_percent";
 
 inline constexpr const char* initAddressingLimit = "init.addressing_limit";
 inline constexpr const char* initForce = "init.force";
@@ -31,6 +37,7 @@ inline constexpr const char* patchPrefix = "patch.";
 inline constexpr const char* patchSegmentSlots = "patch.segment_slots";
 inline constexpr const char* patchSearch = "patch.search";
 inline constexpr const char* patchSkipCopyIn = "patch.skip_copy_in";
+inline constexpr const char* patchPoolPerDevice = "patch.pool_per_device";
 
 inline constexpr const char* mountType = "mount.type";
 inline constexpr const char* mountOptions = "mount.options";
@@ -40,9 +47,13 @@ inline constexpr const char* mountDevice = "mount.device";
 inline constexpr const char* mountDmaBits = "mount.dma_bits";
 inline constexpr const char* mountAccessPlatform = "mount.access_platform";
 inline constexpr const char* mountLeakPercent = "mount.leak_percent";
+inline constexpr const char* mountUntrusted = "mount.untrusted";
+inline constexpr const char* mountRestricted = "mount.restricted";
 inline constexpr const char* hostApertureCache = "host.aperture_cache";
 
 inline constexpr const char* workloadKind = "workload.kind";
+inline constexpr const char* workloadUntrusted = "workload.untrusted";
+inline constexpr const char* workloadRestricted = "workload.restricted";
 
 inline constexpr const char* machinePrefix = "machine.";
 inline constexpr const char* initPrefix = "init.";

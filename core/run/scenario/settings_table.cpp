@@ -4,6 +4,7 @@
 #include "core/machine/kernel/kernel_profile.h"
 #include "core/machine/platform/cost_model.h"
 #include "core/machine/platform/user_platforms.h"
+#include "core/run/scenario/hardware_settings.h"
 #include "core/run/scenario/patch_settings.h"
 #include "core/run/scenario/setting_keys.h"
 #include "core/run/scenario/workload_settings.h"
@@ -262,8 +263,8 @@ std::string keyOf(Cost cost) {
 std::span<const Setting> allSettings() {
     static const Rows table = [] {
         Rows rows;
-        for (const Rows& group :
-             {generalRows(), machineRows(), initRows(), patchRows(), mountRows(), workloadRows()}) {
+        for (const Rows& group : {generalRows(), machineRows(), hardwareRows(), initRows(), patchRows(),
+                                  mountRows(), mountAttachmentRows(), workloadRows()}) {
             rows.insert(rows.end(), group.begin(), group.end());
         }
         for (const CostDefinition& cost : costDefinitions()) {

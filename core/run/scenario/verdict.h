@@ -6,16 +6,20 @@ namespace bouncescope {
 
 enum class VerdictKind {
     Bouncing,
-    Partly, ///< only the devices that cannot reach their buffers
+    Partly, ///< only some devices, or only some of their buffers
     Direct,
     Failing,
 };
+
+/// What a device is given for a buffer that does not bounce.
+enum class Addressing { Guest, Translated, Machine };
 
 /// Does this device bounce, and why?
 struct DeviceVerdict {
     std::string name;
     VerdictKind kind = VerdictKind::Direct;
     std::string sentence; ///< goes after the name: "bounces: the kernel forces it."
+    Addressing addressing = Addressing::Guest;
 
     bool operator==(const DeviceVerdict&) const = default;
 };

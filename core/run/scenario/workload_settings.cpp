@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/machine/devices/device_kind.h"
+#include "core/run/scenario/hardware_settings.h"
 #include "core/run/scenario/setting_keys.h"
 
 #include <algorithm>
@@ -127,6 +128,7 @@ std::vector<Setting> workloadRows() {
                        .rare()
                        .applies(Applies::NextRequest)
                        .workloadField<&WorkloadSpec::leakPercent>());
+    std::ranges::move(workloadAttachmentRows(withOwnDevice), std::back_inserter(rows));
     return rows;
 }
 

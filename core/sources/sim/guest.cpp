@@ -3,9 +3,20 @@
 #include <algorithm>
 
 namespace bouncescope {
+namespace {
+
+PoolIndex highestPoolOf(const Stage& stage) {
+    PoolIndex highest = 0;
+    for (const WorkloadPlan& plan : stage.workloads) {
+        highest = std::max(highest, plan.device.pool);
+    }
+    return highest;
+}
+
+} // namespace
 
 Guest::Guest(const Epoch& epoch, const Stage& stage)
-    : dma(epoch.boot), areaLocks(epoch.boot.pool.areas), cpus(epoch.boot.cpus) {
+    : dma(epoch.boot, highestPoolOf(stage)), areaLocks(dma.pools().areaCount()), cpus(epoch.boot.cpus) {
     BufferAllocator buffers(epoch.boot);
     for (std::uint32_t workload = 0; workload < stage.workloads.size(); ++workload) {
         const WorkloadPlan& plan = stage.workloads[workload];

@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/format.h"
+#include "core/machine/dma/path_choice.h"
 #include "core/machine/platform/platform.h"
 #include "core/run/scenario/changes.h"
 #include "core/run/scenario/devices.h"
@@ -44,8 +45,10 @@ void addStage(Plan& plan) {
     for (const WorkloadPlan& workload : stage.workloads) {
         stage.deviceOfWorkload.push_back(
             static_cast<DeviceId>(placeIn(plan.deviceNames, workload.device.name)));
-        if (!workload.note.empty()) {
-            placeIn(plan.notes, workload.note);
+        for (const std::string& note : {workload.note, std::string(noteOn(workload.device.path))}) {
+            if (!note.empty()) {
+                placeIn(plan.notes, note);
+            }
         }
     }
     stage.devicesSoFar = plan.deviceNames.size();
@@ -72,7 +75,8 @@ std::uint64_t checkedRequestCount(const Stage& stage) {
 }
 
 bool needsRestart(const Change& change, const BootOutcome& before, const BootOutcome& after) {
-    return before.pool != after.pool || std::ranges::any_of(change.set, [](const Assignment& assignment) {
+    return before.pool != after.pool || before.restrictedPool != after.restrictedPool ||
+           std::ranges::any_of(change.set, [](const Assignment& assignment) {
                return findSetting(assignment.key).applies == Applies::Restart;
            });
 }

@@ -216,7 +216,8 @@ void Simulation::failMap(Lane& lane, const Mapping& mapping) {
 }
 
 void Simulation::logFailure(const Lane& lane, const Mapping& mapping, std::string_view consequence) {
-    if (mapping.failure == FailureCause::PrivateMemory) {
+    const DmaDevice& device = workloadOf(lane).device;
+    if (!DmaLayer::isLogged(mapping.failure, device)) {
         return;
     }
     const LogLimiter::Decision decision = guest_.logLimiter.admit(mapping.failure, now_);
@@ -224,7 +225,6 @@ void Simulation::logFailure(const Lane& lane, const Mapping& mapping, std::strin
         remark(fmt::format("swiotlb_tbl_map_single: {} callbacks suppressed", decision.suppressed), true);
     }
     if (decision.prints) {
-        const DmaDevice& device = workloadOf(lane).device;
         remark(fmt::format("{}: {}", device.logName, guest_.dma.kernelMessageFor(mapping, device)), true);
         if (!consequence.empty()) {
             remark(std::string(consequence));

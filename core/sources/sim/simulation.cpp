@@ -107,6 +107,10 @@ void Simulation::startTasks() {
     for (Task& task : guest_.tasks) {
         const WorkloadPlan& workload = stage.workloads[task.workload];
         Device& device = guest_.devices[task.device].device;
+        if (const PoolIndex pool = workload.device.pool;
+            guest_.dma.pools().kindOf(pool) == PoolKind::Device) {
+            tally_.totals.pools[tally_.placeOf(pool)].device = guest_.devices[task.device].id;
+        }
         device.startTask(workload, task.onDevice, start);
         task.done = !plan_->scenario.loop && device.hasFinishedPass(workload, task.onDevice);
         tasksLeft_ += task.done ? 0 : 1;
@@ -156,6 +160,7 @@ void Simulation::restart() {
     for (std::uint32_t workload = 0; workload < after.workloads.size(); ++workload) {
         WorkloadSpec sameWork = before.workloads[workload].spec;
         sameWork.leakPercent = after.workloads[workload].spec.leakPercent;
+        sameWork.untrusted = after.workloads[workload].spec.untrusted;
         if (sameWork != after.workloads[workload].spec ||
             before.workloads[workload].kind != after.workloads[workload].kind) {
             continue;

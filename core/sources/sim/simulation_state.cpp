@@ -74,10 +74,11 @@ std::vector<HeldMapping> Simulation::heldBy(DeviceId device) const {
 std::optional<Leak> Simulation::leakOf(DeviceId device) const {
     const PoolList& pools = guest_.dma.pools();
     const auto [index, usedThen] = tally_.latestBounces[device];
-    const bool grows = plan_->epochs[bootedStage_].boot.canGrow;
-    const PoolRoom room =
-        grows ? PoolRoom{0, pools.slotCount(), pools.used(), true}
-              : PoolRoom{index, pools.at(index).slotCount(), std::max(pools.at(index).used(), usedThen)};
+    // The default pool and those added to it count as one.
+    const PoolIndex home = pools.kindOf(index) == PoolKind::Added ? PoolIndex{0} : index;
+    const bool grows = home == 0 && plan_->epochs[bootedStage_].boot.canGrow;
+    const PoolUse use = pools.useOf(home);
+    const PoolRoom room{home, use.slotCount, grows ? use.used : std::max(use.used, usedThen), grows};
     return judgeLeak({tally_.histories[device], now_, room, [this, device] { return heldBy(device); }});
 }
 

@@ -13,15 +13,20 @@ void Tally::booted(const PoolList& pools, std::size_t devices, std::size_t cpus,
     holdTimes.resize(devices);
     histories.assign(devices, {});
     latestBounces.assign(devices, {});
+    // A machine may have a restricted pool and no default one.
+    unlistedPools_ = pools.at(0).slotCount() == 0 ? 1 : 0;
     firstPoolOfBoot_ = totals.pools.size();
-    if (pools.slotCount() > 0) {
-        poolAdded(pools, now);
-    }
+    poolAdded(pools, now);
 }
 
 void Tally::poolAdded(const PoolList& pools, Nanoseconds now) {
-    const Geometry& newest = pools.at(pools.size() - 1).geometry();
-    totals.pools.push_back({newest, pools.slotCount() - newest.slotCount, now});
+    for (std::size_t pool = totals.pools.size() - firstPoolOfBoot_ + unlistedPools_; pool < pools.size();
+         ++pool) {
+        totals.pools.push_back({.geometry = pools.at(pool).geometry(),
+                                .firstSlot = pools.firstSlotOf(pool),
+                                .madeAt = now,
+                                .kind = pools.kindOf(pool)});
+    }
 }
 
 void Tally::mapped(const Mapping& mapping, DeviceId device, const PoolList& pools, Nanoseconds now) {

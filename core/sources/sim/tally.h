@@ -35,7 +35,9 @@ public:
     }
 
     /// The place in `totals.pools` of a pool of the present boot.
-    [[nodiscard]] std::size_t placeOf(PoolIndex pool) const { return firstPoolOfBoot_ + pool; }
+    [[nodiscard]] std::size_t placeOf(PoolIndex pool) const {
+        return firstPoolOfBoot_ + pool - unlistedPools_;
+    }
     /// The most slots in use since the last call.
     SlotCount takeRecentPeak(SlotCount inUse) { return std::exchange(recentPeak_, inUse); }
 
@@ -43,6 +45,7 @@ public:
 
 private:
     std::size_t firstPoolOfBoot_ = 0;
+    std::size_t unlistedPools_ = 0;
     SlotCount recentPeak_ = 0;
 };
 

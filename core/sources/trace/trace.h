@@ -140,6 +140,14 @@ struct Trace {
     std::vector<PoolStep> steps;
     std::vector<Nanoseconds> earlierUnmaps; ///< when each mapping from before the trace was freed
 
+    // Only in a replay with a pool for each device. The pools are of one size, and numbered as in a PoolList.
+    std::vector<Geometry> poolsApart;
+    std::vector<PoolIndex> poolsOfDevices;
+
+    [[nodiscard]] PoolIndex poolOf(std::size_t device) const {
+        return poolsApart.empty() ? 0 : poolsOfDevices[device];
+    }
+
     /// The file's name, with its folder if that alone says nothing: "6.12-read/trace.dat".
     [[nodiscard]] std::string title() const;
     [[nodiscard]] bool showsSlots() const { return hasProbes || hasDmaEvents; }

@@ -356,11 +356,11 @@ Trace TraceAssembler::finish() {
     finishDmaEvents();
     for (std::size_t device = 0; device < keptBits_.size(); ++device) {
         trace_.devices[device].keepsPageOffsets =
-            trace_.devices[device].mappings > 0 && keptBits_[device].changed % pageSize.count() == 0;
+            trace_.devices[device].mappings > 0 && keptBits_[device].changed % smallestPage.count() == 0;
         // Without a mask, every bounce address is the start of a slot.
         if (const KeptBits& kept = keptBits_[device]; kept.offsetWithinSlot) {
             trace_.devices[device].minAlignMask =
-                (1U << std::countr_zero(kept.changed | pageSize.count())) - 1;
+                (1U << std::countr_zero(kept.changed | smallestPage.count())) - 1;
         }
     }
     for (TracedMapping& mapping : trace_.mappings) {

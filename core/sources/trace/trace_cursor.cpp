@@ -10,6 +10,22 @@ Number saturatedTo(std::uint64_t value) {
     return static_cast<Number>(std::min<std::uint64_t>(value, std::numeric_limits<Number>::max()));
 }
 
+std::vector<PoolTotals> poolsOfTrace(const IndexedTrace& index) {
+    const Trace& trace = *index.trace;
+    std::vector<PoolTotals> pools{{index.pool}};
+    for (const Geometry& own : trace.poolsApart) {
+        const auto owner =
+            std::ranges::find(trace.poolsOfDevices, pools.size()) - trace.poolsOfDevices.begin();
+        pools.front().geometry.slotCount = own.slotCount;
+        pools.front().geometry.areas = own.areas;
+        pools.push_back({.geometry = own,
+                         .firstSlot = own.slotCount * static_cast<SlotCount>(pools.size()),
+                         .kind = PoolKind::Device,
+                         .device = static_cast<DeviceId>(owner)});
+    }
+    return pools;
+}
+
 void takePoolStep(TraceCursor& cursor, const IndexedTrace& index, const PoolStep& step) {
     switch (step.kind) {
     case PoolStep::Kind::Take: {
@@ -20,9 +36,9 @@ void takePoolStep(TraceCursor& cursor, const IndexedTrace& index, const PoolStep
         cursor.heldMappings.push_back(step.mapping);
         cursor.totals.devices[mapping.device].hold(mapping.run.length);
         if (mapping.route == Route::Bounced && !cursor.totals.pools.empty()) {
-            cursor.usedInMainPool += mapping.run.length;
-            SlotCount& peak = cursor.totals.pools.front().peakSlots;
-            peak = std::max(peak, cursor.usedInMainPool);
+            const PoolIndex pool = index.trace->poolOf(mapping.device);
+            SlotCount& peak = cursor.totals.pools[pool].peakSlots;
+            peak = std::max(peak, cursor.usedInPools[pool] += mapping.run.length);
         }
         if (index.pool.areas > 0 && mapping.isInMainPool()) {
             const SlotCount areaSlots = index.pool.slotCount / index.pool.areas;
@@ -40,7 +56,9 @@ void takePoolStep(TraceCursor& cursor, const IndexedTrace& index, const PoolStep
     case PoolStep::Kind::Free: {
         const TracedMapping& mapping = index.trace->mappings[step.mapping];
         cursor.used -= mapping.run.length;
-        cursor.usedInMainPool -= mapping.route == Route::Bounced ? mapping.run.length : 0;
+        if (mapping.route == Route::Bounced && !cursor.totals.pools.empty()) {
+            cursor.usedInPools[index.trace->poolOf(mapping.device)] -= mapping.run.length;
+        }
         cursor.totals.devices[mapping.device].release(mapping.run.length);
         break;
     }
@@ -127,7 +145,8 @@ void TraceCursor::advance(const IndexedTrace& index, Nanoseconds to) {
     areaCursors.resize(index.pool.areas);
     totals.devices.resize(trace.devices.size());
     if (totals.pools.empty() && index.pool.slotCount > 0) {
-        totals.pools.push_back({index.pool});
+        totals.pools = poolsOfTrace(index);
+        usedInPools.resize(totals.pools.size());
     }
     for (; totals.mappings < trace.mappings.size() && trace.mappings[totals.mappings].mappedAt <= to;
          ++totals.mappings) {

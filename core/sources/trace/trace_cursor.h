@@ -20,6 +20,10 @@ struct IndexedTrace {
     [[nodiscard]] Nanoseconds endOf(TraceIndex request) const {
         return std::min(trace->requests[request].end, trace->end);
     }
+    /// Of each pool, where `pool` stands for several.
+    [[nodiscard]] SlotCount slotsOfOnePool() const {
+        return pool.slotCount / static_cast<SlotCount>(trace->poolsApart.size() + 1);
+    }
     [[nodiscard]] bool hasFailed(const TracedRequest& request) const;
     /// `mappings` is left empty unless it is asked for.
     [[nodiscard]] RequestDetail detailOf(TraceIndex request, bool withMappings) const;
@@ -34,8 +38,8 @@ struct TraceCursor {
     std::size_t requestsEnded = 0;
     Totals totals;
     SlotCount used = 0;
-    SlotCount usedInMainPool = 0;
-    SlotCount recentPeak = 0; ///< for the caller to reset
+    std::vector<SlotCount> usedInPools; ///< as in `totals.pools`
+    SlotCount recentPeak = 0;           ///< for the caller to reset
     TraceIndex lastFailure = noTraceIndex;
     std::vector<SlotIndex> areaCursors;
     /// These two also hold what has ended, until prune().

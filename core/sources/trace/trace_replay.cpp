@@ -4,7 +4,7 @@
 #include "core/base/format.h"
 #include "core/base/parse.h"
 #include "core/base/text.h"
-#include "core/machine/swiotlb/pool.h"
+#include "core/machine/swiotlb/pool_list.h"
 #include "core/sources/trace/trace_notes.h"
 #include "core/sources/trace/trace_run.h"
 #include "core/sources/trace/traced_machine.h"
@@ -13,6 +13,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace bouncescope {
 namespace {
@@ -41,18 +42,22 @@ public:
 
     TraceReplayer(const Trace& trace, const BootOutcome& boot, const AlignMasks& masks)
         : trace_(trace), forces_(boot.forceBounce), forcesDirect_(forcesDirectMappings(trace, boot)),
-          pool_({boot.pool.slotCount, boot.pool.areas, trace.poolBase.value_or(boot.pool.base),
-                 boot.pool.segment},
-                boot.searchRule),
-          held_(trace.mappings.size()) {
+          pools_(Pool({boot.pool.slotCount, boot.pool.areas, trace.poolBase.value_or(boot.pool.base),
+                       boot.pool.segment},
+                      boot.searchRule)),
+          poolsOfDevices_(trace.devices.size()), held_(trace.mappings.size()) {
         for (const TracedDevice& device : trace.devices) {
             masks_.push_back(givenMask(masks, device));
         }
-        // Where the earlier slots lay is not known. They stay taken throughout.
-        for (SlotCount taken = 0; taken < std::min(trace.slotsHeldBefore(), pool_.slotCount()); ++taken) {
-            static_cast<void>(pool_.allocate({.size = slotSize}, 0));
+        totals_.devices.resize(trace.devices.size());
+        if (boot.poolPerDevice) {
+            giveEachDeviceAPool(boot);
         }
-        totals_.peakSlots = pool_.used();
+        // Where the earlier slots lay is not known. They stay taken throughout.
+        for (SlotCount taken = 0; taken < std::min(trace.slotsHeldBefore(), boot.pool.slotCount); ++taken) {
+            static_cast<void>(pools_.allocate({.size = slotSize}, 0));
+        }
+        totals_.peakSlots = pools_.used();
     }
 
     /// Calls `visit` with each step, and with the new placement if the step maps.
@@ -71,13 +76,43 @@ public:
             if ((step.kind == PoolStep::Kind::Free || step.kind == PoolStep::Kind::Fail ||
                  step.kind == PoolStep::Kind::UnmapDirect) &&
                 held_[step.mapping].length > 0) {
-                pool_.release(held_[step.mapping]);
+                const std::size_t device = trace_.mappings[step.mapping].device;
+                pools_.release(poolsOfDevices_[device], held_[step.mapping]);
+                totals_.devices[device].release(held_[step.mapping].length);
             }
         }
         return totals_;
     }
 
+    /// Tells a replayed trace of its pools, and returns their slots as one stretch.
+    Geometry describePools(Trace& replayed, Geometry first) const {
+        for (std::size_t pool = 1; pool < pools_.size(); ++pool) {
+            replayed.poolsApart.push_back(pools_.at(pool).geometry());
+        }
+        replayed.poolsOfDevices = poolsOfDevices_;
+        first.slotCount = pools_.slotCount();
+        first.areas = pools_.areaCount();
+        return first;
+    }
+
 private:
+    /// The first that can bounce keeps the default pool, and so do those for which memory has no room.
+    void giveEachDeviceAPool(BootOutcome boot) {
+        boot.restrictedPool = {};
+        std::vector<bool> bounces(trace_.devices.size(), forcesDirect_);
+        for (const TracedMapping& mapping : trace_.mappings) {
+            bounces[mapping.device] = bounces[mapping.device] || mapping.route != Route::Direct;
+        }
+        bool isFirst = true;
+        for (std::size_t device = 0; device < bounces.size(); ++device) {
+            if (const Geometry own = boot.poolApart(pools_.size());
+                bounces[device] && !std::exchange(isFirst, false) && own.slotCount > 0) {
+                poolsOfDevices_[device] = static_cast<PoolIndex>(pools_.size());
+                pools_.setApart(own, PoolKind::Device);
+            }
+        }
+    }
+
     Placement place(TraceIndex index) {
         const TracedMapping& mapping = trace_.mappings[index];
         Placement placement{mapping.need};
@@ -97,12 +132,14 @@ private:
         // A forced mapping that is no longer forced has come this far only because it is out of reach.
         const BounceReason unforced = mapping.forced ? BounceReason::Mask : mapping.reason;
         placement.reason = forces_ ? BounceReason::Forced : unforced;
-        const auto answer = pool_.allocate(need, mapping.cpu);
-        if (const Grant* grant = std::get_if<Grant>(&answer)) {
+        const auto answer = pools_.allocateIn(poolsOfDevices_[mapping.device], need, mapping.cpu);
+        if (const PoolGrant* found = std::get_if<PoolGrant>(&answer)) {
+            const Grant* grant = &found->grant;
+            totals_.devices[mapping.device].hold(grant->run.length);
             held_[index] = grant->run;
-            totals_.peakSlots = std::max(totals_.peakSlots, pool_.used());
-            return {need, Route::Bounced, *grant, pool_.addressOf(grant->dataSlot()) + offsetInSlot(need),
-                    placement.reason};
+            totals_.peakSlots = std::max(totals_.peakSlots, pools_.used());
+            return {need, Route::Bounced, *grant,
+                    pools_.addressOf(found->pool, grant->dataSlot()) + offsetInSlot(need), placement.reason};
         }
         ++totals_.failedMappings;
         ++totals_.failuresByCause.at(static_cast<std::size_t>(causeOf(std::get<Refusal>(answer))));
@@ -110,7 +147,7 @@ private:
     }
 
     [[nodiscard]] FailureCause causeOf(Refusal refusal) const {
-        if (pool_.slotCount() == 0) {
+        if (pools_.slotCount() == 0) {
             return FailureCause::NoPool;
         }
         constexpr std::array causes{FailureCause::Oversized, FailureCause::Exhausted,
@@ -121,7 +158,8 @@ private:
     const Trace& trace_;
     bool forces_;
     bool forcesDirect_;
-    Pool pool_;
+    PoolList pools_;
+    std::vector<PoolIndex> poolsOfDevices_;
     std::vector<SlotRun> held_; ///< by mapping
     std::vector<std::optional<std::uint32_t>> masks_;
     Totals totals_;
@@ -299,6 +337,10 @@ void requireReplayable(const Trace& trace, const Scenario& settings) {
         throw InputError(
             "recorded traffic is fixed: only the machine.*, init.* and patch.* settings bear on it");
     }
+    if (settings.machine.hardware != HardwareChoices{.pageSize = settings.machine.hardware.pageSize}) {
+        throw InputError("a replay keeps each mapping's recorded route, so of the hardware only "
+                         "machine.page_size bears on it");
+    }
     if (!trace.showsSlots()) {
         throw InputError(
             trace.name, 0,
@@ -342,22 +384,23 @@ WhatIf replayTrace(const std::shared_ptr<const Trace>& trace, const Scenario& se
     for (TracedDevice& device : replayed->devices) {
         device.failedMappings = 0;
     }
-    TraceReplayer(*trace, result.boot, masks)
-        .replay(progress, [&](const PoolStep& step, const auto& placement) {
-            if (placement) {
-                const TracedMapping& before = trace->mappings[step.mapping];
-                result.sameSlots +=
-                    before.route == placement->route && before.run == placement->grant.run ? 1 : 0;
-                applyPlacement(*replayed, step, *placement, result.boot);
-            } else if (step.mapping == noTraceIndex ||
-                       (replayed->mappings[step.mapping].route == Route::Bounced &&
-                        (step.kind != PoolStep::Kind::CopyIn ||
-                         copiesIn(result.boot, trace->mappings[step.mapping])))) {
-                step.kind == PoolStep::Kind::UnmapDirect ? applyForcedUnmap(*replayed, step)
-                                                         : replayed->steps.push_back(step);
-            }
-        });
-    result.replayed = runOf(std::move(replayed), result.boot.pool);
+    TraceReplayer replayer(*trace, result.boot, masks);
+    const Geometry allPools = replayer.describePools(*replayed, result.boot.pool);
+    replayer.replay(progress, [&](const PoolStep& step, const auto& placement) {
+        if (placement) {
+            const TracedMapping& before = trace->mappings[step.mapping];
+            result.sameSlots +=
+                before.route == placement->route && before.run == placement->grant.run ? 1 : 0;
+            applyPlacement(*replayed, step, *placement, result.boot);
+        } else if (step.mapping == noTraceIndex ||
+                   (replayed->mappings[step.mapping].route == Route::Bounced &&
+                    (step.kind != PoolStep::Kind::CopyIn ||
+                     copiesIn(result.boot, trace->mappings[step.mapping])))) {
+            step.kind == PoolStep::Kind::UnmapDirect ? applyForcedUnmap(*replayed, step)
+                                                     : replayed->steps.push_back(step);
+        }
+    });
+    result.replayed = runOf(std::move(replayed), allPools);
     result.replayed.title = fmt::format(
         "Replay on {}{} in {}", result.boot.patches.empty() ? "" : "a patched ", settings.machine.kernel,
         result.boot.hasPool() ? formatCountOf(result.boot.pool.slotCount, "slot") : "no pool");

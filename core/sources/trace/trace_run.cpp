@@ -23,21 +23,27 @@ FailureCause inferredCause(const MappingFailure& failure) {
                                                                                   : FailureCause::Fragmented;
 }
 
-std::map<TraceIndex, MappingFailure> failuresIn(const Trace& trace, const Geometry& pool) {
-    const SlotCount poolSlots = pool.slotCount;
+std::map<TraceIndex, MappingFailure> failuresIn(const IndexedTrace& index) {
+    const Trace& trace = *index.trace;
+    const Geometry& pool = index.pool;
+    const SlotCount poolSlots = index.slotsOfOnePool();
     std::map<TraceIndex, MappingFailure> failures;
     if (trace.failedMappings() == 0) {
         return failures;
     }
-    SlotSet taken(pool.segment);
-    SlotCount used = trace.slotsHeldBefore();
+    std::vector<std::pair<SlotSet, SlotCount>> pools(trace.poolsApart.size() + 1, {SlotSet(pool.segment), 0});
+    pools.front().second = trace.slotsHeldBefore();
     for (const PoolStep& step : trace.steps) {
         if (step.mapping == noTraceIndex) {
             continue;
         }
         const TracedMapping& mapping = trace.mappings[step.mapping];
         const bool placed = mapping.route == Route::Bounced && mapping.run.length > 0;
-        const SlotRun run = mapping.isInMainPool() ? mapping.run : SlotRun{};
+        const PoolIndex own = trace.poolOf(mapping.device);
+        auto& [taken, used] = pools[own];
+        const SlotRun run = mapping.isInMainPool()
+                                ? SlotRun{mapping.run.first - poolSlots * own, mapping.run.length}
+                                : SlotRun{};
         if (step.kind == PoolStep::Kind::Take && placed) {
             if (run.length > 0) {
                 taken.take(run);
@@ -75,7 +81,7 @@ IndexedTrace indexOfTrace(std::shared_ptr<const Trace> trace, Geometry pool) {
     index.requestsByEnd.resize(requests.size());
     std::iota(index.requestsByEnd.begin(), index.requestsByEnd.end(), 0);
     std::ranges::stable_sort(index.requestsByEnd, {}, [&](TraceIndex at) { return requests[at].end; });
-    index.failures = failuresIn(*index.trace, pool);
+    index.failures = failuresIn(index);
     return index;
 }
 

@@ -120,7 +120,7 @@ void TracedDetails::forEachMapping(Nanoseconds from, Nanoseconds to,
                              traced.cpu};
         detail.mapping.freedAt = end == never ? never : traced.freedAt;
         if (detail.mapping.run.length > 0) {
-            detail.pool = 0;
+            detail.pool = trace.poolOf(traced.device);
         }
         if (traced.bounceAddress != Address{}) {
             detail.bounceAddress = traced.bounceAddress;

@@ -1,6 +1,7 @@
 #include "core/sources/trace/traced_devices.h"
 
 #include <algorithm>
+#include <numeric>
 
 namespace bouncescope {
 namespace {
@@ -68,7 +69,13 @@ std::vector<RunDevice> devicesOf(const Trace& trace) {
         if (!holdTimes[id].empty()) {
             device.holdTime = percentilesOf(std::move(holdTimes[id]));
         }
-        const PoolRoom room = tracedRoomOf(trace, std::max(used, holds[id].usedAtLatestBounce));
+        // In a replay with a pool for each device, the others take none of its room.
+        const auto addRun = [](std::uint64_t sum, const auto& mapping) { return sum + mapping.slotCount; };
+        PoolRoom room =
+            tracedRoomOf(trace, trace.poolsApart.empty() ? std::max(used, holds[id].usedAtLatestBounce)
+                                                         : std::accumulate(held[id].begin(), held[id].end(),
+                                                                           std::uint64_t{0}, addRun));
+        room.pool = trace.poolOf(id);
         device.leak =
             judgeLeak({holds[id].history, trace.end, room, [&] { return held[id]; }, trace.earlierUnmaps});
         device.leakIsJudged = trace.showsSlots() && !(device.leak && gapsCouldExplain(trace, *device.leak));

@@ -37,7 +37,8 @@ private slots:
         row("6.6.51+rpt-rpi-v8", "6.6", "recorded", "");
         row("6.1", "6.1", "recorded", "latest stable");
         row("6.1.0-28-amd64", "6.1", "recorded", "latest stable");
-        row("6.1.40", "6.1", "recorded", "");
+        row("6.1.84", "6.1", "recorded", "");
+        row("6.1.40", "6.1.40", "read from source", "");
         row("6.1.39", "6.1.39", "read from source", "");
         row("6.1.0", "6.1.0", "read from source", "");
         row("7.2.13", "7.2", "read from source", "");

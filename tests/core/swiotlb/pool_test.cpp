@@ -31,7 +31,7 @@ private slots:
         QVERIFY(rc::check([] {
             const Geometry geometry{segmentSlots * *rc::gen::element(1U, 2U, 3U, 8U),
                                     *rc::gen::element(1U, 2U, 8U),
-                                    Address{pageSize.count() * *rc::gen::inRange(0U, 64U)}};
+                                    Address{smallestPage.count() * *rc::gen::inRange(0U, 64U)}};
             Pool pool(geometry, *rc::gen::element(stridedSearch, alignedSearch));
             std::vector<SlotRun> held;
             std::set<SlotIndex> taken;

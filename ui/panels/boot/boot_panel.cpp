@@ -161,7 +161,10 @@ SettingsForm* BootPanel::newForm() {
 void BootPanel::buildMachineForm() {
     machine_ = newForm();
     machine_->addControl(new KernelField);
-    machine_->addFields({keys::machinePlatform}, 1);
+    // Each of the rest shows only on a machine that has the part.
+    machine_->addFields({keys::machinePlatform, keys::machineIommu, keys::machinePageSize,
+                         keys::machineCoherent, keys::machineRestrictedPool, keys::machineScatteredPercent},
+                        2);
     machine_->addControl(new ForceModeField);
     machine_->addControl(new CommandLineField);
 

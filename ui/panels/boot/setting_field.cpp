@@ -5,6 +5,7 @@
 #include "core/base/parse.h"
 #include "core/machine/devices/device_kind.h"
 #include "core/machine/platform/platform.h"
+#include "core/run/scenario/hardware_settings.h"
 #include "core/run/scenario/setting_keys.h"
 #include "ui/kit/glossary/glossary_labels.h"
 #include "ui/kit/theme/theme.h"
@@ -54,6 +55,21 @@ QString numberText(const Setting& setting, std::uint64_t number) {
 std::string effectiveValue(const std::string& key, const BootOutcome& outcome) {
     if (key == keys::machinePool && outcome.hasPool()) {
         return exactBytes(outcome.pool.size());
+    }
+    if (key == keys::machinePageSize) {
+        return exactBytes(outcome.pageSize);
+    }
+    if (key == keys::machineCoherent) {
+        return outcome.hardware.coherent ? "true" : "false";
+    }
+    if (key == keys::machineIommu) {
+        return findSetting(key).choices.at(static_cast<std::size_t>(outcome.hardware.iommu) + 1);
+    }
+    if (key == keys::machineRestrictedPool) {
+        return exactBytes(outcome.restrictedPool.size());
+    }
+    if (key == keys::machineScatteredPercent && outcome.hardware.xen) {
+        return std::to_string(outcome.hardware.xen->scatteredPercent);
     }
     return key == keys::machineAreas && outcome.hasPool() ? std::to_string(outcome.pool.areas)
                                                           : std::string();
@@ -141,6 +157,11 @@ void SettingField::showState(const BootState& state) {
     const std::string value = readSetting(state.settings, key());
     const std::string noEffect = whyNoEffect(state.settings, state.outcome, key());
     const std::string effective = value == "auto" ? effectiveValue(key(), state.outcome) : std::string();
+    if (const bool hides = value == "auto" && !machineHasPartFor(state.settings, state.outcome, key());
+        hides != isPutAway_) {
+        isPutAway_ = hides;
+        setHidden(hides);
+    }
     // The kind stands under a heading that already says "Workload".
     QString caption = setting().key == keys::workloadKind ? tr("Kind") : toQt(setting().label);
     if (caption != "msize" && !caption.contains('_')) {

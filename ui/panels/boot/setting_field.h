@@ -26,6 +26,7 @@ private:
 
     LineLabel* caption_;
     QComboBox* box_;
+    bool isPutAway_ = false; ///< the machine lacks the part, and nobody has set it
     std::optional<QString> shown_;
 };
 

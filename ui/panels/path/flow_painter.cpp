@@ -120,11 +120,12 @@ void paintLane(const PathFrame& frame) {
     QString title = "Direct: nothing is copied";
     if (frame.scene.kind == PathKind::Failed && frame.layout.poolIdle) {
         words.color = legible(theme.failure, theme);
-        title = frame.scene.cause() == FailureCause::PrivateMemory ? "Encrypted: the host cannot read it"
+        title = frame.scene.cause() == FailureCause::PrivateMemory ? "Private: the host cannot read it"
                                                                    : "Beyond the device's reach";
         frame.canvas.failureSign(frame.layout.buffers.back().ribbon.pointAt(1, 0.5), 11);
     } else if (!frame.layout.poolIdle) {
-        title = "Direct, where in reach";
+        title = frame.scene.request.reason() > BounceReason::Encrypted ? "The rest goes direct"
+                                                                       : "Direct, where in reach";
     }
     frame.canvas.line({lane.left(), lane.top(), lane.width(), frame.layout.titleHeight - 2}, title, words);
 }

@@ -126,7 +126,7 @@ void paintAccess(const PathFrame& frame) {
                         "opened at each use");
     } else if (scene.kind == PathKind::Bounced) {
         paintAccessCard(frame, card, theme.bounced, "DMA to the pool",
-                        scene.directPieces > 0 ? "and to the pages in reach"
+                        scene.directPieces > 0 ? "and to the other buffers"
                                                : "it never sees the guest's own pages");
     } else if (scene.kind == PathKind::Direct) {
         paintAccessCard(frame, card, theme.direct, "plain DMA", "straight to guest memory");

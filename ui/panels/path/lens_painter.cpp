@@ -184,7 +184,9 @@ void paintLensStill(const PathFrame& frame) {
         return;
     }
     const bool magnified = !layout.lens.cells.empty();
-    QString title = magnified ? "Bounce pool, magnified" : "Bounce pool";
+    QString title =
+        frame.scene.request.reason() == BounceReason::Restricted ? "Restricted pool" : "Bounce pool";
+    title += magnified ? ", magnified" : "";
     if (frame.scene.oneOffPieces > 0) {
         title = "Bounce pool, and " + toQt(formatCountOf(frame.scene.oneOffPieces, "one-off pool"));
     }

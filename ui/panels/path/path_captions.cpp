@@ -36,6 +36,22 @@ std::string waitWords(const PathScene& scene) {
                        ring ? "a ring entry" : "locks");
 }
 
+/// For the reasons that the picture does not show; empty for the others.
+std::string_view reasonWords(BounceReason reason) {
+    switch (reason) {
+    case BounceReason::Kmalloc:
+        return "A buffer so small may share a cache line, and the device is not coherent.";
+    case BounceReason::Xen:
+        return "The buffer's pages are not adjacent in machine memory, but slots are.";
+    case BounceReason::Untrusted:
+        return "The IOMMU maps whole pages, so an untrusted device gets pages that hold nothing else.";
+    case BounceReason::Restricted:
+        return "They come from the restricted pool, the only memory that the device may use.";
+    default:
+        return {};
+    }
+}
+
 std::string allocateWords(const PathScene& scene) {
     if (scene.alreadyMapped) {
         return fmt::format("Nothing to allocate: the driver reuses this buffer, which has kept its {} since "
@@ -52,10 +68,15 @@ std::string allocateWords(const PathScene& scene) {
         return fmt::format("{} go through the pool; the trace does not say in which slots.",
                            formatCountOf(scene.bouncedPieces, "mapping"));
     }
-    const std::string rest =
-        scene.directPieces == 0
-            ? fmt::format("The {} will see only these, never the guest's own pages.", deviceWord(scene))
-            : fmt::format("The other {} are in reach and go direct.", scene.directPieces);
+    std::string rest(reasonWords(scene.request.reason()));
+    if (rest.empty()) {
+        rest =
+            scene.directPieces == 0
+                ? fmt::format("The {} will see only these, never the guest's own pages.", deviceWord(scene))
+                : fmt::format("The other {} are in reach and go direct.", scene.directPieces);
+    } else if (scene.directPieces > 0) {
+        rest += " The rest goes direct.";
+    }
     return fmt::format("{}The kernel reserves {} of 2 KiB for {}. {}", retryWords(scene),
                        formatCountOf(scene.slotsHeld, "slot"), formatCountOf(scene.bouncedPieces, "mapping"),
                        rest);
@@ -107,8 +128,10 @@ std::string transferWords(const PathScene& scene, std::string_view where) {
         work = fmt::format("reads {} from {}", formatBytes(scene.readByDevice), where);
     }
     if (request.replyUsed > Bytes{}) {
-        work += work.empty() ? fmt::format("writes {} into {}", formatBytes(request.replyUsed), where)
-                             : fmt::format(" and writes {} into it", formatBytes(request.replyUsed));
+        work += work.empty()
+                    ? fmt::format("writes {} into {}", formatBytes(request.replyUsed), where)
+                    : fmt::format(" and writes {} {}", formatBytes(request.replyUsed),
+                                  scene.directPieces > 0 && scene.bouncedPieces > 0 ? "back" : "into it");
     }
     const Nanoseconds idle = request.record.end - request.issued - request.record.latency;
     if (scene.device->postsBuffers && idle.count() > 0) {
@@ -151,8 +174,8 @@ Sentences bouncedWords(const PathScene& scene) {
     return {
         allocateWords(scene) + waitWords(scene),
         copyInWords(scene),
-        kickWords(scene, "the slots' addresses"),
-        transferWords(scene, "the pool") +
+        kickWords(scene, scene.directPieces > 0 ? "the addresses" : "the slots' addresses"),
+        transferWords(scene, scene.directPieces > 0 ? "the pool and guest memory" : "the pool") +
             (open ? " It keeps the whole pool open, so it has no aperture to open first (inferred)." : ""),
         copyOutWords(scene),
         freed};
@@ -160,11 +183,14 @@ Sentences bouncedWords(const PathScene& scene) {
 
 Sentences directWords(const PathScene& scene) {
     const std::string mappings = formatCountOf(scene.directPieces, "mapping");
+    constexpr std::array given{"the guest's own addresses", "addresses that the IOMMU translates",
+                               "the pages' machine addresses"};
+    const char* const addresses = given.at(static_cast<std::size_t>(scene.addressing));
     Sentences words{
-        fmt::format("No slot is needed: for its {}, the {} is given the guest's own addresses.", mappings,
-                    deviceWord(scene)),
+        fmt::format("No slot is needed: for its {}, the {} is given {}.", mappings, deviceWord(scene),
+                    addresses),
         "Nothing is copied in. The bytes stay where they are, and the guest's CPU is spared the work.",
-        kickWords(scene, "the buffers' own addresses"),
+        kickWords(scene, scene.addressing == Addressing::Guest ? "the buffers' own addresses" : addresses),
         transferWords(scene, "guest memory") + " This is plain DMA: the CPU moves nothing.",
         "Nothing is copied back: the answer is already in the caller's buffer.",
         fmt::format("There are no slots to free. The request carried {} without one copy.",

@@ -119,7 +119,7 @@ QRectF cellsOf(const SlotLens& lens, std::size_t buffer) {
 }
 
 void placeRibbons(PathLayout& layout, const PathScene& scene) {
-    const auto isWide = [](const PathBuffer& buffer) { return buffer.size > pageSize; };
+    const auto isWide = [](const PathBuffer& buffer) { return buffer.size > smallestPage; };
     const auto weight = [&](const PathBuffer& buffer) { return isWide(buffer) ? 6.0 : 1.0; };
     double total = 0;
     for (const PathBuffer& buffer : scene.buffers) {

@@ -1,6 +1,7 @@
 #include "ui/panels/path/path_scene.h"
 
 #include "core/base/format.h"
+#include "core/sources/trace/trace.h"
 #include "ui/kit/theme/theme.h"
 #include "ui/panels/path/path_captions.h"
 
@@ -160,6 +161,11 @@ PathScene pathSceneOf(const Run& run, const RequestDetail& detail, const Instant
     scene.request = detail;
     scene.hasApertures =
         detail.apertures > 0 || (epoch != nullptr && epoch->hasApertures && !scene.device->postsBuffers);
+    scene.addressing = run.addressingOf(detail.record.device, detail.issued);
+    if (run.trace && detail.record.device < run.trace->devices.size() &&
+        run.trace->devices[detail.record.device].isTranslated) {
+        scene.addressing = Addressing::Translated;
+    }
     scene.hasTimes = run.coverage.phases;
     scene.knowsPool = run.coverage.slotsAndCopies;
     scene.poolSlots = instant.poolSlots;

@@ -59,6 +59,7 @@ struct PathScene {
     bool alreadyMapped = false;
     bool staysMapped = false;
 
+    Addressing addressing = Addressing::Guest;
     SlotCount poolSlots = 0;
     SlotIndex oneOffStart = 0;
     SlotIndex focus = 0;          ///< where to look if the request holds no slot

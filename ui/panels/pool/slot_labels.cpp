@@ -19,6 +19,36 @@ QString areasOf(const SlotScene& scene, SlotRun run) {
     return first == last ? QString("area %1").arg(first) : QString("areas %1–%2").arg(first).arg(last);
 }
 
+/// Draws a line where each pool starts, and its name there.
+void paintPoolNames(const Canvas& canvas, const SlotMapPlace& place, double type) {
+    const SlotScene& scene = *place.scene;
+    const SlotGrid& grid = place.grid;
+    const Lettering words{type * 0.9, canvas.theme.text};
+    QRectF last;
+    for (std::size_t pool = 0; pool < scene.poolLabels.size() && grid.columns() > 0; ++pool) {
+        const PoolTotals& totals = scene.pools[pool];
+        const SlotIndex first = std::max(totals.firstSlot, grid.shown().first);
+        if (first >= std::min(totals.firstSlot + totals.geometry.slotCount, grid.shown().end())) {
+            continue;
+        }
+        const QRectF cell = grid.rectOf(first);
+        const double width = grid.columnRect(0).width();
+        const QString label = scene.poolLabels[pool] + ", " + toQt(formatBytes(totals.geometry.size()));
+        const QSizeF size(std::min(width, widthOf(label, words) + type), type * 1.4);
+        const QRectF tag(
+            {cell.left() + width - size.width(), std::min(cell.top(), grid.rect().bottom() - size.height())},
+            size);
+        if (first > grid.shown().first) {
+            canvas.box({cell.left(), cell.top() - 1, width, 1.5}, 0, canvas.theme.text);
+        }
+        if (!tag.intersects(last)) {
+            canvas.box(tag, 3, canvas.theme.panel, canvas.theme.border);
+            canvas.line(tag, label, words);
+            last = tag;
+        }
+    }
+}
+
 void paintRuler(const Canvas& canvas, const SlotMapPlace& place, double type) {
     const Lettering words{type * 0.85, canvas.theme.mutedText};
     const SlotGrid& grid = place.grid;
@@ -95,6 +125,7 @@ void paintSlotLabels(const Canvas& canvas, const SlotMapPlace& place, double typ
     if (!place.ruler.isEmpty()) {
         paintRuler(canvas, place, type);
     }
+    paintPoolNames(canvas, place, type);
     if (place.scene->dark()) {
         paintDarkness(canvas, place, type);
     }

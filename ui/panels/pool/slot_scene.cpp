@@ -41,6 +41,9 @@ QString addressText(const SlotScene& scene, SlotIndex slot) {
     const PoolTotals& pool = *std::prev(after);
     const Address address = pool.geometry.base + slotSize * (slot - pool.firstSlot);
     const QString text = "\nAt address 0x" + QString::number(address.value, 16);
+    if (!scene.poolLabels.empty() && !pool.wasAdded()) {
+        return text + ", in the " + scene.poolLabels[scene.poolOf(slot)];
+    }
     return pool.wasAdded() ? text + ", in a pool added at " + toQt(formatTime(pool.madeAt)) : text;
 }
 
@@ -61,6 +64,11 @@ std::optional<OwnedRun> nearestRun(const std::vector<OwnedRun>& runs, SlotIndex 
 
 } // namespace
 
+std::size_t SlotScene::poolOf(SlotIndex slot) const {
+    return static_cast<std::size_t>(std::ranges::upper_bound(pools, slot, {}, &PoolTotals::firstSlot) -
+                                    pools.begin() - 1);
+}
+
 QString SlotScene::summary() const {
     return figures.isEmpty() ? size : size + "  ·  " + figures;
 }
@@ -71,11 +79,15 @@ SlotScene slotSceneOf(const Run& run, const Instant& instant) {
     scene.usedSlots = instant.usedSlots;
     scene.areas = instant.areas;
     for (const PoolTotals& pool : instant.totals.pools) {
-        if (!pool.wasAdded()) {
+        if (pool.firstSlot == 0) {
             scene.pools.clear();
         }
         scene.pools.push_back(pool);
         scene.segment = pool.geometry.segment;
+    }
+    if (std::ranges::any_of(scene.pools, &PoolTotals::isApart)) {
+        std::ranges::transform(scene.pools, std::back_inserter(scene.poolLabels),
+                               [&run](const PoolTotals& pool) { return toQt(labelOf(pool, run)); });
     }
     std::ranges::transform(run.devices, std::back_inserter(scene.deviceNames), &RunDevice::name);
     scene.held = instant.held;

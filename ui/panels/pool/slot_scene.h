@@ -13,6 +13,8 @@ struct SlotScene {
     SlotCount segment = segmentSlots;
     std::vector<AreaState> areas;
     std::vector<PoolTotals> pools; ///< that the map shows, in its order
+    /// By pool, where some devices have one apart from the default one; else empty.
+    std::vector<QString> poolLabels;
     std::vector<std::string> deviceNames;
     std::vector<OwnedRun> held;
     std::vector<OwnedRun> trail;
@@ -25,6 +27,8 @@ struct SlotScene {
     QString darkHeadline;
     QString darkReason;
 
+    /// Its place in `pools`, which must not be empty.
+    [[nodiscard]] std::size_t poolOf(SlotIndex slot) const;
     [[nodiscard]] bool dark() const { return !darkHeadline.isEmpty(); }
     /// The size and the figures, in one line.
     [[nodiscard]] QString summary() const;

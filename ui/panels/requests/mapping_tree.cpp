@@ -148,7 +148,7 @@ void MappingTree::setMappings(std::span<const Mapping> mappings) {
         QTreeWidgetItem* item =
             itemFor(group.size() > 1 ? QString("%1 ×%2").arg(role).arg(group.size()) : role, group);
         for (std::size_t piece = 0; group.size() > 1 && piece < group.size(); ++piece) {
-            const QString noun = group[piece].size <= pageSize ? tr("page %1") : tr("piece %1");
+            const QString noun = group[piece].size <= smallestPage ? tr("page %1") : tr("piece %1");
             item->addChild(itemFor(noun.arg(piece + 1), group.subspan(piece, 1)));
         }
         addTopLevelItem(item);

@@ -3,8 +3,10 @@
 namespace bouncescope {
 
 void heedAccessPlatform(const WorkloadContext& context, DmaDevice& device) {
-    if (!context.mount.accessPlatform.value_or(context.platform.virtioUsesDma)) {
-        device.path = BypassPath{context.platform.encrypted};
+    // Under Xen, guest addresses would mean nothing to the device.
+    if (!context.mount.accessPlatform.value_or(context.platform.virtioUsesDma) &&
+        !context.boot.hardware.xen) {
+        device.path = BypassPath{context.platform.encrypted || context.platform.isProtected};
     }
 }
 

@@ -115,7 +115,7 @@ private slots:
                                                       {"packet", "Network card"},
                                                       {"oversized", "one segment"},
                                                       {"no pool", "No bounce pool"},
-                                                      {"private memory", "Encrypted"},
+                                                      {"private memory", "Private"},
                                                       {"retried", "retried 3 times"},
                                                       {"refused", "-EIO"},
                                                       {"trace without slots", "does not say"}};

@@ -68,7 +68,7 @@ PathSample ninepSample(Route route, std::uint32_t pages, bool apertures) {
     SlotIndex next = firstSampleSlot;
     addSamplePiece(sample, route, BufferRole::Request, Direction::ToDevice, 19_B, next);
     for (std::uint32_t page = 0; page < pages; ++page) {
-        addSamplePiece(sample, route, BufferRole::Reply, Direction::FromDevice, pageSize, next);
+        addSamplePiece(sample, route, BufferRole::Reply, Direction::FromDevice, smallestPage, next);
     }
     addSamplePiece(sample, route, BufferRole::Descriptors, Direction::ToDevice, 16_B * (pages + 1), next);
     detail.apertures = apertures && route == Route::Direct ? pages + 2 : 0;
@@ -107,7 +107,7 @@ std::vector<std::pair<std::string, PathSample>> allPathSamples() {
         {"128 mappings", ninepSample(Route::Bounced, 126)},
         {"plain DMA", ninepSample(Route::Direct, 16)},
         {"one-off", ninepSample(Route::OneOffPool, 8)},
-        {"disk", deviceSample(MessageKind::BlockWrite, Direction::ToDevice, 32, pageSize)},
+        {"disk", deviceSample(MessageKind::BlockWrite, Direction::ToDevice, 32, smallestPage)},
         {"packet", deviceSample(MessageKind::Receive, Direction::FromDevice, 1, 1522_B)}};
     for (const FailureCause cause :
          {FailureCause::Exhausted, FailureCause::Fragmented, FailureCause::Oversized, FailureCause::NoPool,

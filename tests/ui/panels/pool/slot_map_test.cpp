@@ -146,7 +146,7 @@ private slots:
 
     void theLastFailureIsNamedOnTheMap() {
         Instant instant = poolWith(128, 1, {{0, 127}});
-        instant.lastFailure = MappingFailure{FailureCause::Exhausted, {}, pageSize, 2, 127, 128, 1};
+        instant.lastFailure = MappingFailure{FailureCause::Exhausted, {}, smallestPage, 2, 127, 128, 1};
         QVERIFY(slotsAsSvg(slotSceneOf(Run(), instant)).contains("Exhausted"));
     }
 
