@@ -1,7 +1,7 @@
 #include "app/run_tables.h"
 
 #include "core/output/files/mapping_csv.h"
-#include "core/output/text/request_csv.h"
+#include "core/output/files/request_csv.h"
 
 namespace bouncescope {
 

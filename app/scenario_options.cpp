@@ -22,10 +22,9 @@ void ScenarioOptions::addTo(CLI::App& command) {
         const auto remember = [this, key, option](const std::string& value) {
             shorthands_.push_back({option, {key, value}});
         };
-        const std::string more =
-            name == "platform" ? "; also takes a platform file, such as ./mine.toml" : "";
-        command
-            .add_option_function<std::string>(option, remember, "Short for --set " + key + "=VALUE" + more)
+        std::string help = "Short for --set " + key + "=VALUE";
+        help += name == "platform" ? "; also takes a platform file, such as ./mine.toml" : "";
+        command.add_option_function<std::string>(option, remember, help)
             ->type_name("VALUE")
             ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
     }

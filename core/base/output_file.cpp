@@ -100,7 +100,7 @@ OutputFile::~OutputFile() {
 }
 
 template <typename Create>
-void OutputFile::nameDraft(Create create) {
+void OutputFile::nameDraft(const Create& create) {
     const std::scoped_lock lock(namedDraftsMutex);
     for (int attempt = 0; draft_.empty(); ++attempt) {
         const auto path = target_.parent_path() / fmt::format(".bouncescope-{}-{}", ::getpid(), attempt);

@@ -38,7 +38,7 @@ private:
     void writePending();
     /// Calls `create` with names beside the target until it finds one that is free.
     template <typename Create>
-    void nameDraft(Create create);
+    void nameDraft(const Create& create);
 
     std::filesystem::path name_;
     std::filesystem::path target_;

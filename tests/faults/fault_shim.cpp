@@ -79,8 +79,9 @@ ssize_t faultyWrite(int descriptor, const void* bytes, std::size_t size) {
 
 int faultyFsync(int descriptor) {
     static long synced = 0;
+    const char* const goodFiles = std::getenv("FAULT_GOOD_FILES");
     if (variable("FAULT") == "full-late" && isInFaultyFolder(descriptor) &&
-        ++synced > std::strtol(variable("FAULT_GOOD_FILES").data(), nullptr, 10)) {
+        ++synced > (goodFiles != nullptr ? std::strtol(goodFiles, nullptr, 10) : 0)) {
         return failWith(ENOSPC);
     }
     return static_cast<int>(::syscall(SYS_fsync, descriptor));

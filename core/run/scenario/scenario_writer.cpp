@@ -19,7 +19,7 @@ std::string tomlString(std::string_view text, bool keepsLines = false) {
             quoted += '\\';
         }
         const bool control = static_cast<unsigned char>(letter) < ' ' || letter == '\x7f';
-        quoted += control && !(keepsLines && letter == '\n')
+        quoted += control && (!keepsLines || letter != '\n')
                       ? fmt::format("\\u{:04x}", static_cast<int>(letter))
                       : std::string(1, letter);
     }

@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 #include <limits>
 
 namespace bouncescope {
@@ -83,8 +84,8 @@ Nanoseconds uptimeIn(std::string_view cell) {
     constexpr double mostSeconds = 1e9;
     double seconds = -1;
     const char* const last = text.data() + text.size();
-    if (std::from_chars(text.data(), last, seconds).ptr != last ||
-        !(seconds >= 0 && seconds <= mostSeconds)) {
+    if (std::from_chars(text.data(), last, seconds).ptr != last || std::isnan(seconds) || seconds < 0 ||
+        seconds > mostSeconds) {
         throw InputError("time_s: expected seconds, not " + inQuotes(cell));
     }
     return std::chrono::round<Nanoseconds>(std::chrono::duration<double>(seconds));

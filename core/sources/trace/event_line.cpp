@@ -87,19 +87,18 @@ bool readNinepFields(EventFields fields, TraceEvent& event) {
     event.errorReply = error != 0;
     constexpr std::string_view rawType = "type=";
     const std::string_view type = fields.takeWord();
-    std::optional<MessageKind> message;
-    std::string_view client;
+    const auto takeMessage = [&event](std::optional<MessageKind> message) {
+        if (message) {
+            event.message = *message;
+        }
+        return message.has_value();
+    };
     if (std::uint64_t number = 0; type.starts_with(rawType)) {
-        message =
-            readWholeNumber(type.substr(rawType.size()), number) ? messageNumbered(number) : std::nullopt;
-        client = fields.take("clnt");
-    } else {
-        message = messageNamed(type);
-        fields.takeWord();
-        client = fields.take("client");
+        return readWholeNumber(type.substr(rawType.size()), number) && takeMessage(messageNumbered(number)) &&
+               readWholeNumber(fields.take("clnt"), event.address);
     }
-    event.message = message.value_or(event.message);
-    return message && readWholeNumber(client, event.address);
+    fields.takeWord();
+    return takeMessage(messageNamed(type)) && readWholeNumber(fields.take("client"), event.address);
 }
 
 /// "connection 25 req 2 opcode 26 (FUSE_INIT) len 104", and at the end "... req 2 len 80 error 0".

@@ -178,8 +178,8 @@ private slots:
     void aFailureIsCountedAndItsListGivenBack() {
         const Totals totals =
             runOf(made({bounced(high), mapped(high, ~std::uint64_t{0}), bounced(high), bounced(high + 0x1000),
-                        "dma_map_sg_err: card dir=FROM_DEVICE "
-                        "dma_addrs={0x100000000,0x100001000,0x100002000} err=-5 attrs="}))
+                        ("dma_map_sg_err: card dir=FROM_DEVICE "
+                         "dma_addrs={0x100000000,0x100001000,0x100002000} err=-5 attrs=")}))
                 .totals;
         QCOMPARE(totals.bouncedMappings, 3U);
         QCOMPARE(totals.failedMappings, 2U);
@@ -190,10 +190,10 @@ private slots:
     void aListThatIsCutShortKeepsItsBounces() {
         const TracePointer trace =
             made({bounced(high), bounced(high + 0x1000), bounced(high + 0x2000),
-                  "dma_map_sg: card dir=FROM_DEVICE nents=1/4 ents=1/4 [TRUNCATED] dma_addrs={0x70000000} "
-                  "sizes={0x1000} phys_addrs={0x100000000} attrs=",
-                  "dma_unmap_sg: card dir=FROM_DEVICE "
-                  "phys_addrs={0x100000000,0x100001000,0x100002000,0x5000} attrs="});
+                  ("dma_map_sg: card dir=FROM_DEVICE nents=1/4 ents=1/4 [TRUNCATED] dma_addrs={0x70000000} "
+                   "sizes={0x1000} phys_addrs={0x100000000} attrs="),
+                  ("dma_unmap_sg: card dir=FROM_DEVICE "
+                   "phys_addrs={0x100000000,0x100001000,0x100002000,0x5000} attrs=")});
         const Totals totals = runOf(trace).totals;
         QCOMPARE(totals.peakSlots, 6U);
         QCOMPARE(totals.devices.at(0).heldMappings, 0U);

@@ -1,4 +1,4 @@
-#include "core/output/text/request_csv.h"
+#include "core/output/files/request_csv.h"
 
 #include "core/base/text.h"
 
