@@ -6,6 +6,7 @@
 #include "core/machine/platform/platform.h"
 #include "core/run/scenario/changes.h"
 #include "core/run/scenario/devices.h"
+#include "core/run/scenario/hardware_settings.h"
 #include "core/run/scenario/settings.h"
 
 #include <fmt/format.h>
@@ -41,6 +42,12 @@ void addStage(Plan& plan) {
                 .workloads = planWorkloads(epoch.settings, epoch.boot)};
     for (const std::string& note : epoch.boot.notes) {
         placeIn(plan.notes, note);
+    }
+    // A later change may give such a setting its effect.
+    if (plan.scenario.changes.empty()) {
+        for (const std::string& note : notesOnIgnoredSettings(epoch.settings, epoch.boot)) {
+            placeIn(plan.notes, note);
+        }
     }
     for (const WorkloadPlan& workload : stage.workloads) {
         stage.deviceOfWorkload.push_back(

@@ -433,6 +433,17 @@ private slots:
         QCOMPARE(why(worksIn), "");
     }
 
+    void aRunNotesWhatItIgnores() {
+        const auto notesOf = [](const char* name, const char* setting) {
+            return runWith(name, {setting, "run.until=1us"}).notes;
+        };
+        QVERIFY(anyHolds(notesOf("qemu-read", "machine.page_size=64K"), "machine.page_size has no effect"));
+        QVERIFY(anyHolds(notesOf("xen-dom0", "machine.dynamic=true"), "never grows"));
+        QVERIFY(anyHolds(notesOf("iommu", "machine.swiotlb=force"), "machine.swiotlb has no effect"));
+        QVERIFY(!anyHolds(notesOf("arm64-kmalloc", "machine.page_size=64K"), "no effect"));
+        QVERIFY(!anyHolds(notesOf("xen-dom0", "machine.dynamic=false"), "no effect"));
+    }
+
     void hardwareIsSavedOnlyWhenSet() {
         const Scenario scenario = test::scenarioWith(
             "thunderbolt", {"machine.page_size=16384", "machine.iommu=passthrough", "machine.bus_limit=3G",
