@@ -57,7 +57,8 @@ PathSample ninepSample(Route route, std::uint32_t pages, bool apertures) {
     sample.run.epochs = std::make_shared<const std::vector<Epoch>>(1, epoch);
     sample.instant.poolSlots = defaultPoolSlots;
     sample.instant.areas = {{{0, defaultPoolSlots}, 0, firstSampleSlot}};
-    sample.instant.held = {{{firstSampleSlot - 9, 6}, 7, MessageKind::Receive, Direction::FromDevice}};
+    sample.instant.held = {
+        OwnedRun{{firstSampleSlot - 9, 6}, 7, MessageKind::Receive, Direction::FromDevice}};
 
     RequestDetail& detail = sample.detail;
     detail.record.id = 2592;

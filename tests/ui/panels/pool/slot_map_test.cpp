@@ -24,7 +24,8 @@ Instant poolWith(SlotCount count, std::uint32_t areas, const std::vector<SlotRun
         instant.areas.push_back({{area * (count / areas), count / areas}, 0, 64});
     }
     for (const SlotRun run : runs) {
-        instant.held.push_back({run, instant.nextRequest++, MessageKind::Tread, Direction::FromDevice});
+        instant.held.push_back(
+            OwnedRun{run, instant.nextRequest++, MessageKind::Tread, Direction::FromDevice});
         instant.usedSlots += run.length;
     }
     return instant;
@@ -125,7 +126,7 @@ private slots:
     }
 
     void theTrailFadesWithAge() {
-        std::vector<OwnedRun> trail(2, {{0, 8}});
+        std::vector<OwnedRun> trail(2, OwnedRun{{0, 8}});
         trail[0].age = trailRequests - 1;
         const std::vector<SlotMarks> marks = marksOf(trail, SlotGrid({0, 0, 770, 170}, 32'768), 1);
         QCOMPARE(marks.size(), std::size_t{2});
