@@ -24,6 +24,8 @@ function(bouncescope_target target)
     target_compile_options(${target} PRIVATE -ffp-contract=off)
     # clang 19 blames std::stable_sort's callers for a deprecation inside libstdc++ 12. g++ still checks.
     target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
+    # Qt needs position-independent code, in which g++ would otherwise inline no function that a header declares.
+    target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-semantic-interposition>)
     # g++ 12 sees an overlap in every "text" + std::string (its bug 105651).
     target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
     # g++ takes a unit's files for headers, and so objects to a test class with a member of a local type.
