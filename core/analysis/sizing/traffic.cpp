@@ -34,6 +34,34 @@ void addTotals(PoolTrial& trial, const Totals& totals, const BootOutcome& boot) 
     }
 }
 
+bool leaksBySetting(const Scenario& settings) {
+    return settings.mount.leakPercent > 0 ||
+           std::ranges::any_of(settings.workloads, &WorkloadSpec::leakPercent);
+}
+
+/// A simulation knows which mappings were forgotten, even where the run is too short to judge by their ages.
+std::vector<RunDevice> forgetfulDevices(const Run& run) {
+    std::vector<RunDevice> devices = run.devices;
+    const double seconds = std::max(toSeconds(run.end), 1e-9);
+    const SlotCount used = run.details->instantAt(run.end).usedSlots;
+    run.details->forEachMapping(run.end, run.end, [&](const MappingDetail& detail) {
+        if (!detail.mapping.forgotten || !detail.pool) {
+            return;
+        }
+        std::optional<Leak>& leak = devices[detail.device].leak;
+        if (!leak) {
+            leak = Leak{.judgedAt = run.end,
+                        .room = {*detail.pool, run.totals.pools[*detail.pool].geometry.slotCount, used}};
+        }
+        ++leak->mappings;
+        leak->slotCount += detail.mapping.run.length;
+        leak->mappingsPerSecond = static_cast<double>(leak->mappings) / seconds;
+        leak->poolSlotsPerSecond = leak->slotsPerSecond = static_cast<double>(leak->slotCount) / seconds;
+    });
+    std::erase_if(devices, [](const RunDevice& device) { return !device.leak; });
+    return devices;
+}
+
 std::vector<RunDevice> leakersAmong(std::vector<RunDevice> devices) {
     std::erase_if(devices, [](const RunDevice& device) { return !device.leak; });
     return devices;
@@ -83,6 +111,9 @@ Traffic trafficOf(Scenario scenario, std::uint32_t seeds) {
             const Totals& totals = run.totals;
             if (trial.leakers.empty()) {
                 trial.leakers = leakersAmong(run.devices);
+            }
+            if (trial.leakers.empty() && leaksBySetting(settings)) {
+                trial.leakers = forgetfulDevices(run);
             }
             addTotals(trial, totals, boot);
             trial.retries = std::max(trial.retries.value_or(0), totals.retries);

@@ -30,7 +30,7 @@ public:
     /// The kernel knows nothing of a host that cannot read, and Xen's code is silent on a slot out of reach.
     [[nodiscard]] static bool isLogged(FailureCause cause, const DmaDevice& device) {
         return cause != FailureCause::PrivateMemory &&
-               !(cause == FailureCause::AddressOverflow && device.takes<XenPath>());
+               (cause != FailureCause::AddressOverflow || !device.takes<XenPath>());
     }
     /// The kernel's message for a failure that is logged, without the device's name.
     [[nodiscard]] std::string kernelMessageFor(const Mapping& mapping, const DmaDevice& device) const;

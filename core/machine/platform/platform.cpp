@@ -77,7 +77,8 @@ const Platform& findPlatform(std::string_view name) {
     if (const Platform* adopted = findUserPlatform(wanted)) {
         return *adopted;
     }
-    throw InputError(fmt::format("unknown platform {}; choose {}", inQuotes(name), fmt::join(names, ", ")));
+    throw InputError(fmt::format("unknown platform {}; choose {}{}", inQuotes(name), fmt::join(names, ", "),
+                                 wanted.ends_with(".toml") ? ", or give a file with --platform" : ""));
 }
 
 void addPlatform(const std::string& name, std::string_view text, const std::string& fileName) {

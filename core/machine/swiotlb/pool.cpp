@@ -75,7 +75,8 @@ AreaSearch Pool::takeFrom(std::uint32_t areaIndex, const SearchPlan& plan) {
 AreaSearch Pool::takeLastFreed(std::uint32_t area, const SearchPlan& plan) {
     AreaSearch search;
     const std::span<const SlotRun> free = freeLists_[area].runs();
-    for (auto freed = free.rbegin(); freed != free.rend(); ++freed) {
+    for (std::size_t newer = free.size(); newer > 0; --newer) {
+        const SlotRun* const freed = &free[newer - 1];
         for (SlotRun run{freed->first, static_cast<SlotCount>(plan.length)}; run.first < freed->end();
              ++run.first) {
             ++search.examined;

@@ -12,6 +12,9 @@ namespace bouncescope {
 namespace {
 
 std::string leakedSizesText(const Leak& leak) {
+    if (leak.sizes.empty()) {
+        return {};
+    }
     if (leak.sizes.size() == 1) {
         return " of " + formatBytes(leak.sizes.front().size);
     }
@@ -60,7 +63,8 @@ std::string leakForecast(const Leak& leak) {
     const std::string_view pace =
         leak.poolSlotsPerSecond > leak.slotsPerSecond ? "With the other leaks" : "At that rate";
     if (const auto left = leak.fullIn()) {
-        return fmt::format("{} the pool is full {} later.", pace, leakForecastTime(*left));
+        return fmt::format("{} a pool of {} is full {} later.", pace,
+                           formatBytes(slotSize * leak.room.slotCount.value_or(0)), leakForecastTime(*left));
     }
     constexpr Bytes example = 64_MiB;
     return fmt::format("The trace does not give the pool's size. {} a pool of {} lasts {}.", pace,

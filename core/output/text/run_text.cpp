@@ -95,7 +95,8 @@ std::string bootText(const Scenario& settings, const BootOutcome& boot) {
     const std::string patched =
         boot.patches.empty() ? "" : wrapped(patchWarning(boot.patches), textWidth) + '\n';
     return verdictText(settings, verdictOf(settings, boot)) + patched + textSection("Why", boot.reasons) +
-           textSection("Warnings", boot.warnings) + kernelLogText(boot.log);
+           textSection("Warnings", boot.warnings) +
+           textSection("No effect", notesOnIgnoredSettings(settings, boot)) + kernelLogText(boot.log);
 }
 
 std::string runText(const Run& run, const std::string& details) {

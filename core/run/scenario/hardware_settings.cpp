@@ -210,23 +210,4 @@ std::string whyHardwareIgnores(const Scenario& settings, const BootOutcome& boot
     return whyPathsIgnore(settings, boot, key);
 }
 
-std::vector<std::string> notesOnIgnoredSettings(const Scenario& settings, const BootOutcome& boot) {
-    std::vector<Assignment> given = listSettings(settings);
-    for (const char* key : {keys::machinePool, keys::machineAreas, keys::machineSwiotlb}) {
-        given.push_back({key, readSetting(settings, key)});
-    }
-    const Scenario defaults;
-    std::vector<std::string> notes;
-    for (const auto& [key, value] : given) {
-        if (value == "auto") {
-            continue;
-        }
-        if (const std::string why = whyHardwareIgnores(settings, boot, key);
-            !why.empty() && value != findSetting(key).read(defaults, 0)) {
-            notes.push_back(fmt::format("{} has no effect. {}", key, why));
-        }
-    }
-    return notes;
-}
-
 } // namespace bouncescope

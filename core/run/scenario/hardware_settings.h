@@ -17,7 +17,4 @@ bool machineHasPartFor(const Scenario& settings, const BootOutcome& boot, std::s
 /// Why the platform, or the paths that its devices take, make a setting idle; empty if they do not.
 std::string whyHardwareIgnores(const Scenario& settings, const BootOutcome& boot, std::string_view key);
 
-/// A sentence for each such setting that the scenario has set.
-std::vector<std::string> notesOnIgnoredSettings(const Scenario& settings, const BootOutcome& boot);
-
 } // namespace bouncescope

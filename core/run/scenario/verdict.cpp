@@ -250,4 +250,27 @@ std::string whyNoEffect(const Scenario& settings, const BootOutcome& boot, std::
     return found != cases.end() ? found->second : std::string(whyDriversIgnore(settings, key));
 }
 
+std::vector<std::string> notesOnIgnoredSettings(const Scenario& settings, const BootOutcome& boot) {
+    const Scenario defaults;
+    std::vector<std::string> notes;
+    const auto check = [&](const std::string& key, const std::string& value, std::string_view name) {
+        if (value == "auto" || value == findSetting(key).read(defaults, 0)) {
+            return;
+        }
+        if (const std::string why = whyNoEffect(settings, boot, key); !why.empty()) {
+            notes.push_back(fmt::format("{} has no effect. {}", name, why));
+        }
+    };
+    for (const auto& [key, value] : listSettings(settings)) {
+        check(key, value, key);
+    }
+    // These stand in the command line, however they were given.
+    for (const auto& [key, name] : {std::pair{keys::machinePool, "The size in swiotlb="},
+                                    std::pair{keys::machineAreas, "The count of areas in swiotlb="},
+                                    std::pair{keys::machineSwiotlb, "The force or noforce in swiotlb="}}) {
+        check(key, readSetting(settings, key), name);
+    }
+    return notes;
+}
+
 } // namespace bouncescope

@@ -44,4 +44,7 @@ Verdict verdictOf(const Scenario& settings, const BootOutcome& boot);
 /// Why changing this setting would change nothing now, or an empty text if it would.
 std::string whyNoEffect(const Scenario& settings, const BootOutcome& boot, std::string_view key);
 
+/// A sentence for each such setting that the scenario has set.
+std::vector<std::string> notesOnIgnoredSettings(const Scenario& settings, const BootOutcome& boot);
+
 } // namespace bouncescope

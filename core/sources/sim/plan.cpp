@@ -52,6 +52,13 @@ void addStage(Plan& plan) {
     for (const WorkloadPlan& workload : stage.workloads) {
         stage.deviceOfWorkload.push_back(
             static_cast<DeviceId>(placeIn(plan.deviceNames, workload.device.name)));
+        if (workload.leakPercent > 0) {
+            placeIn(
+                plan.notes,
+                fmt::format("The driver of {} is set to forget {}% of its unmaps. Only bounced mappings lose "
+                            "slots, and a short run may be too short to be judged a leak.",
+                            workload.device.name, workload.leakPercent));
+        }
         for (const std::string& note : {workload.note, std::string(noteOn(workload.device.path))}) {
             if (!note.empty()) {
                 placeIn(plan.notes, note);

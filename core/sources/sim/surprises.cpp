@@ -30,7 +30,13 @@ std::vector<std::string> surprisesIn(const Totals& totals, Nanoseconds elapsed) 
             fmt::format("The CPUs spend {:.0f}% of their time spinning on locks, so more tasks add no "
                         "throughput. An area's lock even gets slower with each CPU that waits for it.",
                         percentOfCpu(time[Phase::LockWait])));
-    } else if (totals.hasSaturatedCpu(elapsed)) {
+    } else if (!totals.hasSaturatedCpu(elapsed)) {
+        if (time[Phase::CpuWait] * 2 > time.total()) {
+            notes.emplace_back("Most of the requests' time is a wait for a CPU, although none is saturated. "
+                               "Many start at once, "
+                               "as when a ring is first filled, and queue behind each other.");
+        }
+    } else if (totals.failedRequests * 2 < totals.requests) {
         notes.push_back(fmt::format(
             "A CPU is saturated, so a faster device or a deeper queue would not help. Bounce copies "
             "take {:.0f}% of the CPU time.",

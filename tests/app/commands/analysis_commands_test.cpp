@@ -16,6 +16,11 @@ class AnalysisCommandsTest : public QObject {
     }
 
 private slots:
+    void noSizeIsEnoughForALeakTooYoungToJudge() {
+        const QStringList source{"thunderbolt", "--set", "workload.leak_percent=50", "--json"};
+        QCOMPARE(test::runProgram(QStringList{"run"} + source).json()["devices"][0]["likely_leak"], false);
+        QCOMPARE(test::runProgram(QStringList{"size"} + source).json()["cause"], "leak");
+    }
     void compareMakesOneMoreRunForEachVs() {
         const auto json = test::runProgram({"compare", "wsl2-ls", "--vs", "machine.kernel=5.19-rc1", "--vs",
                                             "mount.msize=8K", "--json"})

@@ -439,7 +439,10 @@ private slots:
         };
         QVERIFY(anyHolds(notesOf("qemu-read", "machine.page_size=64K"), "machine.page_size has no effect"));
         QVERIFY(anyHolds(notesOf("xen-dom0", "machine.dynamic=true"), "never grows"));
-        QVERIFY(anyHolds(notesOf("iommu", "machine.swiotlb=force"), "machine.swiotlb has no effect"));
+        QVERIFY(anyHolds(notesOf("iommu", "machine.swiotlb=force"),
+                         "force or noforce in swiotlb= has no effect"));
+        QVERIFY(anyHolds(notesOf("qemu-read", "machine.dynamic=true"), "machine.dynamic has no effect"));
+        QVERIFY(anyHolds(notesOf("wsl2-virtiofs", "mount.msize=8K"), "mount.options has no effect"));
         QVERIFY(!anyHolds(notesOf("arm64-kmalloc", "machine.page_size=64K"), "no effect"));
         QVERIFY(!anyHolds(notesOf("xen-dom0", "machine.dynamic=false"), "no effect"));
     }
