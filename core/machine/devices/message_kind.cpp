@@ -54,6 +54,10 @@ static_assert(ninepNames.size() == firstFuseKind);
 static_assert(fuseRows.size() == firstOtherKind - firstFuseKind);
 static_assert(otherMessages.size() == messageKindCount - firstOtherKind);
 
+constexpr bool isFuse(MessageKind kind) {
+    return kind >= MessageKind::FuseLookup && kind <= MessageKind::FuseOther;
+}
+
 } // namespace
 
 MessageKind fuseKindOf(std::uint64_t opcode) {
@@ -70,6 +74,10 @@ std::string_view nameOf(MessageKind kind) {
     }
     return isFuse(kind) ? fuseRows.at(index - firstFuseKind).name
                         : otherMessages.at(index - firstOtherKind).name;
+}
+
+std::string_view shortNameOf(MessageKind kind) {
+    return nameOf(kind).substr(isFuse(kind) ? std::string_view("FUSE_").size() : 0);
 }
 
 std::string_view driverOf(MessageKind kind) {

@@ -113,9 +113,8 @@ constexpr bool isHandshake(MessageKind kind) {
     return kind == MessageKind::Tversion || kind == MessageKind::Tattach || kind == MessageKind::FuseInit;
 }
 
-constexpr bool isFuse(MessageKind kind) {
-    return kind >= MessageKind::FuseLookup && kind <= MessageKind::FuseOther;
-}
+/// Without a prefix that all of its device's requests share, for a narrow column: "LOOKUP".
+std::string_view shortNameOf(MessageKind kind);
 
 /// FuseOther for a number that is not known.
 MessageKind fuseKindOf(std::uint64_t opcode);

@@ -135,7 +135,7 @@ void TraceAssembler::issue(const TraceEvent& event) {
         {.issued = trace_.end, .pid = event.pid, .cpu = event.cpu, .kind = event.message});
     trace_.hasRequests = true;
     taskOf(event).request = index;
-    if (isFuse(event.message)) {
+    if (event.kind == TraceEventKind::FuseRequest) {
         std::deque<TraceIndex>& unnumbered = unnumbered_[event.address];
         trace_.fuseConnections = static_cast<std::uint32_t>(unnumbered_.size());
         if (event.tag == 0) {
@@ -152,7 +152,8 @@ void TraceAssembler::answer(const TraceEvent& event) {
     const auto found = awaited_.find({event.address, event.tag});
     // The end of a FUSE request does not repeat its opcode.
     const auto isAnswered = [&](MessageKind kind) {
-        return isFuse(event.message) ? isFuse(kind) : kind == event.message;
+        return event.kind == TraceEventKind::FuseResponse ? driverOf(kind) == driverOf(event.message)
+                                                          : kind == event.message;
     };
     if (found != awaited_.end() && isAnswered(trace_.requests[found->second].kind)) {
         trace_.requests[found->second].end = trace_.end;

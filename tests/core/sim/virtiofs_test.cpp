@@ -129,7 +129,7 @@ private slots:
                             {std::chrono::milliseconds{4}, {{"mount.type", "virtiofs"}}}};
         const Run run = simulate(scenario);
         QVERIFY(countOf(run.totals, MessageKind::Twalk) > 0);
-        QVERIFY(isFuse(run.requests.at(run.requests.held().last - 1).kind));
+        QCOMPARE(driverOf(run.requests.at(run.requests.held().last - 1).kind), "virtiofs");
         QCOMPARE(run.totals.failedRequests, 0U);
         QCOMPARE(run.devices.size(), 2U);
     }

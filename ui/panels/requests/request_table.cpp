@@ -266,14 +266,11 @@ void RequestTable::paintRow(QPainter& painter, std::size_t row) const {
     cell(RequestColumn::Device,
          QFontMetrics(words).elidedText(device, Qt::ElideLeft, headerRect(RequestColumn::Device).width() - 3),
          theme.mutedText);
-    // The FUSE requests' common prefix would crowd out what tells them apart.
+
     const int room = headerRect(RequestColumn::Copied).right() - headerRect(RequestColumn::Message).left() -
                      QFontMetrics(numbers).horizontalAdvance(route) - 2;
-    const QString message = toQt(nameOf(record.kind));
     cell(RequestColumn::Message,
-         isFuse(record.kind) ? QFontMetrics(words).elidedText(message.section('_', 1), Qt::ElideRight, room)
-                             : message,
-         ink);
+         QFontMetrics(words).elidedText(toQt(shortNameOf(record.kind)), Qt::ElideRight, room), ink);
     cell(RequestColumn::Copied, route,
          record.failure != FailureCause::None || record.failed() ? theme.failure : routeInk);
     cell(RequestColumn::Latency, flying ? "…" : toQt(formatTime(record.latency)), ink);
